@@ -1,0 +1,84 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# Each folder under plugin/ and tests/ has its rules in its own Makefile.inc, and
+# adds its results to the lists below.  All output goes under build/.
+
+DEFAULT_BASE := 6.12
+BASE ?= $(DEFAULT_BASE)
+PREFIX ?= /usr/local
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Werror
+export KERNEL_SRC FROM_TREE PYTHON
+export PYTHONDONTWRITEBYTECODE := 1
+
+# Built by "make plugin"
+PLUGIN_TARGETS :=
+# Built before the tests run
+TEST_TARGETS :=
+# Phony targets, run in turn by "make bench"
+BENCHMARKS :=
+# What clang-tidy needs to find every header
+LINT_CFLAGS = -std=gnu11 -D_GNU_SOURCE -Iinclude
+
+# The unpatched source that libperf and its headers come from: "| source" provides it.
+KERNEL := build/$(BASE)-stock/src
+
+PACKAGE_LISTS := $(basename $(notdir $(wildcard scripts/packages/*.txt)))
+
+MAKEFLAGS += --no-print-directory --no-builtin-rules
+Q := $(if $(V),,@)
+# $(call progress,VERB) prints the line for a step.
+progress = @printf '  %-8s%s\n' $(1) $@ && mkdir -p $(@D)
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.PHONY: all plugin perf stock source tree export test test-programs lint bench clean help FORCE
+
+include $(wildcard plugin/*/Makefile.inc tests/*/Makefile.inc)
+
+all: plugin perf
+
+plugin: $(PLUGIN_TARGETS)
+
+# "| deps-NAME" installs what scripts/packages/NAME.txt lists.
+deps-%: FORCE
+	$(Q)scripts/deps.sh $*
+
+source: deps-perf
+	$(Q)scripts/source.sh $(BASE)
+
+perf: deps-perf
+	$(Q)scripts/build-perf.sh $(BASE) patched
+
+stock: deps-perf
+	$(Q)scripts/build-perf.sh $(BASE) stock
+
+tree: source
+	@printf '  %-8s%s\n' TREE build/$(BASE)/tree
+	$(Q)$(PYTHON) scripts/tree.py import $(BASE)
+
+export:
+	@printf '  %-8s%s\n' EXPORT perf-patches/$(BASE)
+	$(Q)$(PYTHON) scripts/tree.py export $(BASE)
+
+test-programs: plugin $(TEST_TARGETS)
+
+test:
+	$(Q)scripts/deps.sh $(PACKAGE_LISTS)
+	$(Q)scripts/build-bases.sh $(BASE)
+	$(Q)$(MAKE) -j$$(nproc) test-programs
+	$(Q)$(PYTHON) -m pytest -c tests/pytest.ini -n auto $(or $(TESTS),tests)
+
+lint: source
+	$(Q)scripts/deps.sh $(PACKAGE_LISTS)
+	$(Q)scripts/lint.sh $(KERNEL) $(LINT_CFLAGS)
+
+bench:
+	$(Q)for benchmark in $(BENCHMARKS); do $(MAKE) $$benchmark || exit; done
+
+clean:
+	$(Q)scripts/clean.sh
+
+help:
+	@cat scripts/help.txt

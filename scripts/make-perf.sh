@@ -1,0 +1,33 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# usage: make-perf.sh DIR [MAKE-ARGUMENT...]
+# Run perf's own build on DIR/src, with objects in DIR/obj, and leave DIR/perf.
+set -euo pipefail
+. "$(dirname "$0")/lib.sh"
+
+dir=$(realpath "$1")
+shift
+
+# Leave out what trace decoding does not use, so that the result does not depend on
+# what else is installed.  WERROR=0: some bases warn about their own code.
+options=(WERROR=0 "PYTHON=$PYTHON" "perfexecdir=$dir/src/tools/perf" BUILD_BPF_SKEL=0)
+for feature in GTK2 SLANG LIBPERL LIBUNWIND LIBBPF LIBBFD LIBLLVM CAPSTONE JVMTI LIBNUMA \
+	LIBAUDIT LIBCRYPTO LIBCAP LIBBABELTRACE BABELTRACE2 LIBPFM4 LIBDEBUGINFOD SDT RUST \
+	SHELLCHECK PERF_READ_VDSO32 PERF_READ_VDSOX32; do
+	options+=("NO_$feature=1")
+done
+
+# Patched and unpatched perf share most objects.
+if command -v ccache >/dev/null; then
+	export CCACHE_DIR=${CCACHE_DIR:-$BUILD/ccache} CCACHE_BASEDIR=$dir CCACHE_NOHASHDIR=1
+	export CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime
+	options+=("CC=ccache ${CC:-gcc}")
+fi
+
+# Our own make's variables, such as DESTDIR, are not meant for perf's.
+unset MAKEFLAGS MFLAGS MAKELEVEL DESTDIR
+mkdir -p "$dir/obj"
+make -C "$dir/src/tools/perf" -f Makefile.perf -j"$(nproc)" "O=$dir/obj" "${options[@]}" "$@" \
+	"$dir/obj/perf"
+cp "$dir/obj/perf" "$dir/perf.new"
+mv "$dir/perf.new" "$dir/perf"

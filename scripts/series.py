@@ -1,0 +1,110 @@
+#!/usr/bin/env python3
+# SPDX-License-Identifier: GPL-2.0
+"""Read and write the patch series under perf-patches/.
+
+usage: series.py list|digest BASE
+"""
+import hashlib
+import re
+import sys
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+TOP = Path(__file__).resolve().parent.parent
+PATCHES = TOP / "perf-patches"
+COMMON = PATCHES / "common"
+HEADER = "# SPDX-License-Identifier: GPL-2.0\n"
+
+
+class SeriesError(Exception):
+    """A fault that the user can mend."""
+
+
+@dataclass(frozen=True)
+class Patch:
+    name: str
+    text: bytes
+
+    @property
+    def change(self) -> bytes:
+        """The text without hunk positions, which move between bases and point releases."""
+        return re.sub(rb"(?m)^@@ -\d.*$", b"@@", self.text)
+
+
+def bases() -> list[str]:
+    return sorted(path.parent.name for path in PATCHES.glob("*/series"))
+
+
+def paths(base: str) -> list[Path]:
+    series = PATCHES / base / "series"
+    lines = (line.split("#")[0].strip() for line in series.read_text("utf-8-sig").splitlines())
+    found = [(series.parent / line).resolve() for line in lines if line]
+    for path in found:
+        if not path.is_file():
+            raise SeriesError(f"{series} names {path}, which does not exist")
+    return found
+
+
+def read(base: str) -> list[Patch]:
+    return [Patch(path.name, path.read_bytes()) for path in paths(base)]
+
+
+def digest(patches: list[Patch]) -> str:
+    return hashlib.sha256(b"\0".join(patch.change for patch in patches)).hexdigest()
+
+
+def replace_file(path: Path, text: bytes) -> None:
+    if path.exists() and path.read_bytes() == text:
+        return
+    path.parent.mkdir(exist_ok=True)
+    partial = path.with_name(path.name + ".new")
+    partial.write_bytes(text)
+    partial.replace(path)
+
+
+def write(base: str, patches: list[Patch]) -> None:
+    """Replace one base's series.  What then serves several bases moves to common/."""
+    everything = {name: read(name) for name in bases()}
+    before = {path for name in everything for path in paths(name)}
+    stored = {(old.name, old.change): old for series in everything.values() for old in series}
+    everything[base] = [stored.get((new.name, new.change), new) for new in patches]
+
+    users: dict[tuple[str, bytes], int] = defaultdict(int)
+    for series in everything.values():
+        for patch in series:
+            users[patch.name, patch.change] += 1
+
+    files: dict[Path, Patch] = {}
+    lists = {name: HEADER for name in everything}
+    for name, series in everything.items():
+        for patch in series:
+            shared = (users[patch.name, patch.change] > 1
+                      and files.setdefault(COMMON / patch.name, patch).change == patch.change)
+            if not shared:
+                files[PATCHES / name / patch.name] = patch
+            lists[name] += f"{'../common/' if shared else ''}{patch.name}\n"
+
+    for path, patch in files.items():
+        replace_file(path, patch.text)
+    for name, text in lists.items():
+        replace_file(PATCHES / name / "series", text.encode())
+    for path in before - files.keys():
+        path.unlink()
+
+
+def main() -> None:
+    match sys.argv[1:]:
+        case ["list", base]:
+            print("".join(f"{path}\n" for path in paths(base)), end="")
+        case ["digest", base]:
+            print(digest(read(base)))
+        case _:
+            sys.exit(__doc__)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (SeriesError, OSError) as error:
+        sys.exit(f"error: {error}")

@@ -1,0 +1,68 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Fixtures for all tests, and the closing line."""
+import fcntl
+import shutil
+
+import pytest
+
+from project import BASES, BUILD, SHARED, run
+
+
+@pytest.fixture(scope="session")
+def perf_of():
+    """perf_of("6.12") is the patched perf of a base, perf_of("6.12-stock") the unpatched."""
+    def find(name):
+        reason = BUILD / name.removesuffix("-stock") / "unavailable"
+        if reason.exists():
+            pytest.skip(f"base {reason.parent.name} cannot be had: {reason.read_text().strip()}")
+        path = BUILD / name / "perf"
+        assert path.exists(), f"{path} is not built: run make test"
+        return path
+    return find
+
+
+@pytest.fixture(params=BASES)
+def base(request):
+    return request.param
+
+
+@pytest.fixture
+def perf(base, perf_of):
+    return perf_of(base)
+
+
+@pytest.fixture
+def stock(base, perf_of):
+    return perf_of(f"{base}-stock")
+
+
+@pytest.fixture(scope="session")
+def shared_trace():
+    """shared_trace("small/trig") is a path in ../shared/traces; an archive is unpacked first."""
+    def find(name):
+        path = SHARED / "traces" / name
+        archive = path.with_name(f"{path.name}.tar.xz")
+        if path.exists():
+            return path
+        if not archive.exists():
+            pytest.skip(f"../shared/traces/{name} is absent")
+        folder = BUILD / "shared-traces"
+        folder.mkdir(exist_ok=True)
+        with open(folder / "lock", "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not (folder / name).exists():
+                shutil.rmtree(folder / "partial", ignore_errors=True)
+                (folder / "partial").mkdir()
+                run("tar", "-xf", archive, "--no-same-owner", "-C", folder / "partial")
+                (folder / "partial" / name).rename(folder / name)
+        return folder / name
+    return find
+
+
+def pytest_unconfigure(config):
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    if reporter and not hasattr(config, "workerinput"):
+        passed, failed, errors, skipped = (len(reporter.stats.get(outcome, []))
+                                           for outcome in ("passed", "failed", "error", "skipped"))
+        print(f"{passed} passed, {failed + errors} failed"
+              + (f", {skipped} skipped" if skipped else ""))

@@ -1,0 +1,35 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Where the tests find things, and how they run them."""
+import os
+import subprocess
+from pathlib import Path
+
+TOP = Path(__file__).resolve().parent.parent
+BUILD = TOP / "build"
+SHARED = TOP.parent / "shared"
+BASES = [line.split()[0] for line in (TOP / "scripts/bases.txt").read_text().splitlines()
+         if line and not line.startswith("#")]
+
+# Keep the user's perf configuration and build-id cache out of the results.
+ENVIRONMENT = {"PERF_CONFIG": os.devnull, "PERF_PAGER": "cat", "LC_ALL": "C",
+               "HOME": str(BUILD / "home"), "DEBUGINFOD_URLS": ""}
+
+
+def run(*command, check=True, env=None, timeout=600, **options):
+    """Run a command and capture its text.  Unless check is off, it must succeed."""
+    (BUILD / "home").mkdir(parents=True, exist_ok=True)
+    if "input" not in options:
+        options.setdefault("stdin", subprocess.DEVNULL)
+    done = subprocess.run([str(word) for word in command], capture_output=True, text=True,
+                          errors="replace", env=os.environ | ENVIRONMENT | (env or {}),
+                          timeout=timeout, **options)
+    assert not check or done.returncode == 0, (
+        f"{done.args} exited with {done.returncode}:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
+    return done
+
+
+def script(perf, trace, *options, **keywords):
+    """Run perf script on a perf.data, or on a folder that holds perf.data and symfs/."""
+    source = (["-i", trace / "perf.data", "--symfs", trace / "symfs"] if trace.is_dir()
+              else ["-i", trace])
+    return run(perf, "script", "-f", *source, *options, **keywords)
