@@ -9,7 +9,7 @@ wanted() {
 	local list
 
 	for list; do
-		sed -e 's/#.*//' -e '/^[[:space:]]*$/d' "$TOP/scripts/packages/$list.txt"
+		awk '/^[^#]/ { print $1 }' "$TOP/scripts/packages/$list.txt"
 	done | sort -u
 }
 
