@@ -36,7 +36,7 @@ untar() {
 
 unpack_deb() {
 	dpkg-deb --fsys-tarfile "$deb" | tar -xO --wildcards './usr/src/linux-source-*.tar.xz' |
-		xz -dT0 | untar
+		xz -dT0 | untar -f -
 }
 
 # Leave out what a build in the user's tree has left there.
