@@ -1,0 +1,195 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Collect events, records and features, and have mkperfdata write them."""
+import json
+import os
+import struct
+import subprocess
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from .abi import AUX_TRUNCATED, Feature, Misc, Sample
+
+PROGRAM = Path(__file__).resolve().parents[2] / "build/tests/mkperfdata"
+KERNEL_START = 1 << 63
+# What perf record gives every event of a recording with a trace
+SAMPLE_ID = Sample.IDENTIFIER | Sample.IP | Sample.TID | Sample.TIME | Sample.CPU
+
+
+class WriteError(Exception):
+    pass
+
+
+@dataclass
+class Branch:
+    """An entry of a branch stack.  It counts as predicted unless it says otherwise."""
+    source: int
+    target: int
+    mispred: bool = False
+    predicted: bool | None = None
+    in_tx: bool = False
+    abort: bool = False
+    cycles: int = 0
+    type: int = 0
+    spec: int = 0
+    new_type: int = 0
+    priv: int = 0
+
+    def __post_init__(self) -> None:
+        if self.predicted is None:
+            self.predicted = not self.mispred
+        if not 0 <= self.cycles <= 0xffff:
+            raise ValueError("cycles must fit in 16 bits")
+
+
+def _terminated(text: str) -> bytes:
+    return os.fsencode(text) + b"\0"
+
+
+def _string(text: str) -> bytes:
+    data = _terminated(text)
+    data += bytes(-len(data) % 64)
+    return struct.pack("<I", len(data)) + data
+
+
+def _pairs(caps: dict[str, str]) -> bytes:
+    return struct.pack("<I", len(caps)) + b"".join(_string(name) + _string(value)
+                                                   for name, value in caps.items())
+
+
+def _mode(address: int) -> Misc:
+    return Misc.KERNEL if address >= KERNEL_START else Misc.USER
+
+
+class PerfData:
+    """A recording.  Records are written in the order of the calls.
+
+    `**where` is a record's sample id: any of time (in ns), cpu, pid and tid.
+    """
+
+    def __init__(self, arch: str = "x86_64", cpus: int = 1) -> None:
+        self.cpus = cpus
+        self.events: list[dict[str, Any]] = []
+        self.records: list[dict[str, Any]] = []
+        self.features: dict[int, bytes] = {Feature.NRCPUS: struct.pack("<II", cpus, cpus)}
+        self._pmus: dict[str, int] = {}
+        self._pmu_caps: dict[str, dict[str, str]] = {}
+        self._trace_offsets: dict[int, int] = {}
+        self.text_feature(Feature.ARCH, arch)
+        self.text_feature(Feature.OSRELEASE, "6.12.0")
+
+    def event(self, name: str, **attr: int) -> int:
+        """Add an event, with members of perf_event_attr, and return its index."""
+        defaults = {"sample_type": SAMPLE_ID, "sample_period": 1, "sample_id_all": 1,
+                    "exclude_guest": 1}
+        self.events.append({"name": name, "attr": defaults | attr})
+        return len(self.events) - 1
+
+    def feature(self, feature: int, data: bytes) -> None:
+        self.features[feature] = data
+
+    def text_feature(self, feature: int, text: str) -> None:
+        self.feature(feature, _string(text))
+
+    def cpuid(self, text: str) -> None:
+        """For example "GenuineIntel,6,151,2", or an Arm MIDR as "0x00000000410fd0c0"."""
+        self.text_feature(Feature.CPUID, text)
+
+    def pmu(self, name: str, type: int, caps: dict[str, str] | None = None) -> None:
+        self._pmus[name] = type
+        self.feature(Feature.PMU_MAPPINGS, struct.pack("<I", len(self._pmus)) + b"".join(
+            struct.pack("<I", number) + _string(pmu) for pmu, number in self._pmus.items()))
+        if caps and name == "cpu":
+            self.feature(Feature.CPU_PMU_CAPS, _pairs(caps))
+        elif caps:
+            self._pmu_caps[name] = caps
+            self.feature(Feature.PMU_CAPS, struct.pack("<I", len(self._pmu_caps)) + b"".join(
+                _pairs(pairs) + _string(pmu) for pmu, pairs in self._pmu_caps.items()))
+
+    def record(self, type: str | int, fields: dict[str, int] | None = None, data: bytes = b"", *,
+               misc: int = 0, event: int = 0, **where: Any) -> None:
+        """Add any record: PERF_RECORD_<type> with members of libperf's struct, then data."""
+        self.records.append({"type": type, "misc": misc, "event": event, "fields": fields or {},
+                             "data": data.hex(), "sample": {"time": 1} | where})
+
+    def comm(self, pid: int, tid: int, name: str, **where: int) -> None:
+        task = {"pid": pid, "tid": tid}
+        self.record("COMM", task, _terminated(name), **task, **where)
+
+    def fork(self, pid: int, tid: int, ppid: int, ptid: int, time: int = 1, cpu: int = 0) -> None:
+        self.record("FORK", {"pid": pid, "tid": tid, "ppid": ppid, "ptid": ptid, "time": time},
+                    pid=ppid, tid=ptid, time=time, cpu=cpu)
+
+    def mmap(self, pid: int, start: int, size: int, offset: int, path: str, **where: int) -> None:
+        task = {"pid": pid, "tid": max(pid, 0)}
+        self.record("MMAP", task | {"start": start, "len": size, "pgoff": offset},
+                    _terminated(path), misc=_mode(start), **task, **where)
+
+    def kernel_mmap(self, start: int, size: int) -> None:
+        """Map the kernel, whose symbol _text is at start."""
+        self.mmap(-1, start, size, start, "[kernel.kallsyms]_text")
+
+    def itrace_start(self, pid: int, tid: int, **where: int) -> None:
+        task = {"pid": pid, "tid": tid}
+        self.record("ITRACE_START", task, **task, **where)
+
+    def switch(self, pid: int, tid: int, next_pid: int, next_tid: int, **where: int) -> None:
+        """Add both records of a CPU-wide context switch: out, then in."""
+        self.record("SWITCH_CPU_WIDE", {"next_prev_pid": next_pid, "next_prev_tid": next_tid},
+                    misc=Misc.SWITCH_OUT, pid=pid, tid=tid, **where)
+        self.record("SWITCH_CPU_WIDE", {"next_prev_pid": pid, "next_prev_tid": tid},
+                    pid=next_pid, tid=next_tid, **where)
+
+    def aux(self, offset: int = 0, size: int = 0, *, truncated: bool = False, **where: int) -> None:
+        self.record("AUX", {"aux_offset": offset, "aux_size": size,
+                            "flags": AUX_TRUNCATED if truncated else 0}, **where)
+
+    def text_poke(self, address: int, old: bytes, new: bytes, **where: int) -> None:
+        self.record("TEXT_POKE", {"addr": address, "old_len": len(old), "new_len": len(new)},
+                    old + new, misc=Misc.KERNEL, **where)
+
+    def finished_round(self) -> None:
+        self.record("FINISHED_ROUND")
+
+    def sample(self, ip: int, *, event: int = 0, addr: int = 0, period: int = 1,
+               callchain: Sequence[int] = (), raw: bytes = b"", branches: Sequence[Branch] = (),
+               rest: bytes = b"", **where: int) -> None:
+        """The event's sample_type picks what is written.  rest is all after the branch stack."""
+        self.record("SAMPLE", data=rest, misc=_mode(ip), event=event, ip=ip, addr=addr,
+                    period=period, callchain=list(callchain), raw=raw.hex(),
+                    branches=[asdict(branch) for branch in branches], **where)
+
+    def auxtrace(self, trace: bytes | tuple[Path, int, int], cpu: int = 0, tid: int = -1,
+                 reference: int = 1 << 50) -> None:
+        """Add the next buffer of a CPU's trace: bytes, or (file, offset, size).
+
+        reference is the TSC when the buffer was read, which is later than all in it.
+        """
+        source: dict[str, Any]
+        if isinstance(trace, bytes):
+            source, size = {"data": trace.hex()}, len(trace)
+        else:
+            path, start, size = trace
+            source = {"path": str(path), "offset": start, "size": size}
+        offset = self._trace_offsets.get(cpu, 0)
+        self._trace_offsets[cpu] = offset + size
+        self.record("AUXTRACE", {"offset": offset, "reference": reference, "idx": max(cpu, 0),
+                                 "tid": tid, "cpu": cpu})
+        self.records[-1]["trace"] = source
+
+    def write(self, path: Path, pipe: bool = False) -> Path:
+        """Write the file, or with pipe what `perf record -o -` would.  Returns path."""
+        if not PROGRAM.exists():
+            raise WriteError(f"{PROGRAM} is not built: run make build/tests/mkperfdata")
+        description = {"pipe": pipe, "events": self.events, "records": self.records,
+                       "features": [{"id": feature, "data": data.hex()}
+                                    for feature, data in self.features.items()]}
+        partial = path.with_name(f"{path.name}.partial")
+        with open(partial, "wb") as out:
+            done = subprocess.run([PROGRAM], input=json.dumps(description), text=True, stdout=out,
+                                  stderr=subprocess.PIPE)
+        if done.returncode:
+            partial.unlink()
+            raise WriteError(done.stderr.strip() or f"mkperfdata ended with {done.returncode}")
+        return partial.replace(path)
