@@ -35,9 +35,7 @@ check shellcheck '(\.sh|^\.ci/run)$' shellcheck -x -P SCRIPTDIR -P scripts
 check flake8 '\.pyi?$' "$PYTHON" -m flake8 --max-line-length 100
 check mypy '^(scripts|plugin)/.*\.pyi?$' "$PYTHON" -m mypy --strict --cache-dir "$BUILD/mypy"
 check clang-format '\.[ch]$' clang-format --dry-run --Werror
-# The sender signs off, and MAINTAINERS already covers all of tools/perf.
-check "checkpatch, series" '\.patch$' "${parallel[@]}" "${checkpatch[@]}" --no-signoff \
-	--ignore FILE_PATH_CHANGES
+check "checkpatch, series" '\.patch$' "${parallel[@]}" scripts/checkpatch.sh "$kernel"
 # Outside the kernel there are no __packed-style macros and no strscpy().
 check "checkpatch, C" '\.[ch]$' "${parallel[@]}" "${checkpatch[@]}" --file \
 	--ignore SPDX_LICENSE_TAG,PREFER_DEFINED_ATTRIBUTE_MACRO
