@@ -28,8 +28,9 @@ class Patch:
 
     @property
     def change(self) -> bytes:
-        """The text without hunk positions, which move between bases and point releases."""
-        return re.sub(rb"(?m)^@@ -\d.*$", b"@@", self.text)
+        """The text without its date and hunk positions, which differ in a clean backport."""
+        undated = re.sub(rb"(?m)^Date: .*$", b"", self.text, count=1)
+        return re.sub(rb"(?m)^@@ -\d.*$", b"@@", undated)
 
 
 def bases() -> list[str]:
