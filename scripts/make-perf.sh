@@ -21,7 +21,7 @@ done
 if command -v ccache >/dev/null; then
 	export CCACHE_DIR=${CCACHE_DIR:-$BUILD/ccache} CCACHE_BASEDIR=$dir CCACHE_NOHASHDIR=1
 	export CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime
-	options+=("CC=ccache ${CC:-gcc}")
+	options+=("CC=$TOP/scripts/cached-cc.sh ${CC:-gcc}")
 fi
 
 # Our own make's variables, such as DESTDIR, are not meant for perf's.
