@@ -23,3 +23,12 @@ build/obj/insn/tables.o: $(INSN_TABLES)
 	$(compile_insn)
 
 -include $(INSN_OBJS:.o=.d) $(INSN_PERF_OBJ:.o=.d)
+
+# One object that offers perf's functions and no other name, so that it can share a
+# program with libauxlens.
+build/lib/intel-pt-insn-decoder.o: $(INSN_PERF_OBJ) $(addprefix build/obj/insn/,general.o tables.o)
+	$(call progress,LD)
+	$(Q)$(CC) $(CFLAGS) -r -nostdlib -o $@ $^
+	$(Q)$(or $(OBJCOPY),objcopy) --localize-hidden $@
+
+PLUGIN_TARGETS += build/lib/intel-pt-insn-decoder.o

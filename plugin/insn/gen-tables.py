@@ -3,6 +3,7 @@
 
 Write the decoder's tables, as tables.h declares them.
 """
+import functools
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -59,6 +60,25 @@ def parse_effect(words: set[str]) -> Effect:
     return effect
 
 
+# The effects that real code is full of, each with its displacement.  Sixteen would fit.
+OUTCOMES = [(parse_effect(set(words.split())), rel) for rel, words in [
+    ("", ""),
+    ("", "op=call"),
+    ("", "op=jmp"),
+    ("", "op=ret"),
+    ("", "op=int if=may_change"),
+    ("", "op=syscall if=may_change"),
+    ("rel8", "rel8 op=jcc branch=conditional"),
+    ("near", "near op=jcc branch=conditional"),
+    ("rel8", "rel8 op=jmp branch=unconditional"),
+    ("near", "near op=jmp branch=unconditional"),
+    ("near", "near op=call branch=unconditional"),
+]]
+# The mode and the operand size of each enum shortcut_size
+SHORTCUT_SIZES = {"32": (32, 4), "32_66": (32, 2), "64": (64, 4), "64_66": (64, 2),
+                  "64_W": (64, 8), "64_66_W": (64, 8)}
+
+
 def parse_row(selector: str, words: set[str]) -> tuple[list[int], Row]:
     unknown = {word for word in words if "=" not in word}
     unknown -= FLAG_WORDS | PREFIX_WORDS | IMMEDIATE_WORDS | {"far"}
@@ -111,11 +131,10 @@ def define(declaration: str, lines: Iterable[str]) -> None:
     print("};")
 
 
-def write_effects(effects: list[Effect]) -> None:
-    define("struct effect auxlens_effects[]", (braces([
-        constants("AUXLENS_OP_", [e.op]), constants("AUXLENS_BRANCH_", [e.branch]),
-        constants("AUXLENS_IFLAG_", [e.iflag]), constants("AUXLENS_TX_", [e.tx]),
-        constants("AUXLENS_INSN_", e.flags)]) for e in effects))
+def fields(effect: Effect) -> list[str]:
+    return [constants("AUXLENS_OP_", [effect.op]), constants("AUXLENS_BRANCH_", [effect.branch]),
+            constants("AUXLENS_IFLAG_", [effect.iflag]), constants("AUXLENS_TX_", [effect.tx]),
+            constants("AUXLENS_INSN_", effect.flags)]
 
 
 def write_maps(maps: Maps, effects: list[Effect]) -> None:
@@ -133,13 +152,61 @@ def write_maps(maps: Maps, effects: list[Effect]) -> None:
             for name, opcodes in maps.items()))
 
 
+def modrm_length(modrm: int) -> int:
+    """ModRM, SIB and displacement, unless the SIB byte asks for a displacement itself."""
+    mod, base = modrm >> 6, modrm & 7
+    return 1 if mod == 3 else 1 + (base == 4) + (4 if mod == 2 or (mod, base) == (0, 5) else mod)
+
+
+def fits(row: Row, mode: int, modrm: int) -> bool:
+    excluded = {"no64" if mode == 64 else "only64", "mem" if modrm >= 0xc0 else "reg"}
+    return not row.flags & excluded and bool(
+        row.modrm == modrm if row.modrm else row.regs >> (modrm >> 3 & 7) & 1)
+
+
+def step(forms: Forms, mode: int, operand: int, modrm: int) -> int:
+    """An entry of auxlens_steps[], for an operand size in bytes."""
+    row = next((row for row in forms if fits(row, mode, modrm)), None)
+    sizes = {"none": 0, "ib": 1, "iw": 2, "iwb": 3, "iz": min(operand, 4), "iv": operand}
+    if mode == 64 or operand == 4:
+        sizes |= {"rel8": 1, "near": 4}
+    if not row or row.prefix != "any" or row.immediate not in sizes:
+        return 0
+    outcome = (row.effect, row.immediate if row.immediate in RELATIVE_WORDS else "")
+    if outcome not in OUTCOMES:
+        return 0
+    length = 1 + sizes[row.immediate]
+    if "modrm" in row.flags:
+        length += 1 if "nomod" in row.flags else modrm_length(modrm)
+    return OUTCOMES.index(outcome) << 4 | length
+
+
+def write_shortcut(maps: Maps) -> None:
+    starts: dict[tuple[int, ...], int] = {}
+
+    @functools.cache
+    def shape(forms: Forms, mode: int, operand: int) -> int:
+        steps = tuple(step(forms, mode, operand, modrm) for modrm in range(256))
+        return starts.setdefault(steps, 256 * len(starts))
+
+    define("uint16_t auxlens_shapes[SHORTCUT_SIZES][SHAPES]",
+           (f"[SHORTCUT_{name}] = "
+            + braces(shape(forms, mode, operand) for forms in maps["legacy"] + maps["0f"])
+            for name, (mode, operand) in SHORTCUT_SIZES.items()))
+    define("uint8_t auxlens_steps[]", (", ".join(map(str, steps)) for steps in starts))
+    define("struct outcome auxlens_outcomes[]",
+           (braces(fields(effect)[:2] + [str(-(rel == "rel8")), str(-(rel == "near")),
+                                         braces(fields(effect))]) for effect, rel in OUTCOMES))
+
+
 def main() -> None:
     maps = parse(Path(sys.argv[1]))
     effects = unique([Effect()] + [row.effect for opcodes in maps.values()
                                    for forms in opcodes for row in forms])
     print('/* Generated from opcodes.txt by gen-tables.py */\n#include "tables.h"')
-    write_effects(effects)
+    define("struct effect auxlens_effects[]", (braces(fields(effect)) for effect in effects))
     write_maps(maps, effects)
+    write_shortcut(maps)
 
 
 if __name__ == "__main__":

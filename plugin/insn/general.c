@@ -7,18 +7,7 @@
 #define REX_W 0x08
 #define REX2_MAP_0F 0x80
 
-enum seen {
-	SEEN_66 = 1 << 0,
-	SEEN_67 = 1 << 1,
-	SEEN_LOCK = 1 << 2,
-	SEEN_REP = 1 << 3,
-	SEEN_SEGMENT = 1 << 4,
-	SEEN_REX = 1 << 5,
-	SEEN_REX2 = 1 << 6,
-	SEEN_W = 1 << 7,
-};
-
-static const uint8_t legacy_prefixes[256] = {
+const uint8_t auxlens_prefixes[256] = {
 	[0x26] = SEEN_SEGMENT, [0x2e] = SEEN_SEGMENT, [0x36] = SEEN_SEGMENT, [0x3e] = SEEN_SEGMENT,
 	[0x64] = SEEN_SEGMENT, [0x65] = SEEN_SEGMENT, [0x66] = SEEN_66,	     [0x67] = SEEN_67,
 	[0xf0] = SEEN_LOCK,    [0xf2] = SEEN_REP,     [0xf3] = SEEN_REP,
@@ -54,10 +43,10 @@ static int read_prefixes(struct decoder *d)
 			return err;
 
 		byte = d->code[d->at];
-		if (legacy_prefixes[byte]) {
+		if (auxlens_prefixes[byte]) {
 			/* A REX counts only as the last prefix. */
-			d->seen = (d->seen & ~(SEEN_REX | SEEN_W)) | legacy_prefixes[byte];
-			if (legacy_prefixes[byte] == SEEN_REP)
+			d->seen = (d->seen & ~(SEEN_REX | SEEN_W)) | auxlens_prefixes[byte];
+			if (auxlens_prefixes[byte] == SEEN_REP)
 				d->prefix = byte == 0xf3 ? PREFIX_F3 : PREFIX_F2;
 			else if (byte == 0x66 && d->prefix == PREFIX_NP)
 				d->prefix = PREFIX_66;
@@ -178,9 +167,8 @@ static int read_vector_prefix(struct decoder *d)
 		d->map = xop_map(bytes[1] & 0x1f);
 		break;
 	default:
-		/* APX made a register bit of bit 3, in 64-bit code. */
 		length = 4;
-		d->map = evex_map(bytes[1] & (d->mode == 64 ? 0x07 : 0x0f), d->mode);
+		d->map = evex_map(bytes[1] & 0x07, d->mode);
 		break;
 	}
 	if (d->map == MAP_NONE || d->seen & (SEEN_66 | SEEN_LOCK | SEEN_REP | SEEN_REX))
@@ -189,6 +177,10 @@ static int read_vector_prefix(struct decoder *d)
 	err = need(d, length + 1);
 	if (err)
 		return err;
+
+	/* Two bits of EVEX are fixed, but for 64-bit code, where APX numbers registers with them. */
+	if (bytes[0] == 0x62 && d->mode != 64 && (bytes[1] & 0x08 || !(bytes[2] & 0x04)))
+		return AUXLENS_INSN_INVALID;
 
 	/* Only APX has immediates that depend on the operand size, which is in W and pp. */
 	if (d->map == MAP_APX)

@@ -63,7 +63,7 @@ enum row_flag {
 /* The fields of struct auxlens_insn that follow from the opcode */
 struct effect {
 	uint8_t op, branch, iflag, tx, flags;
-} __attribute__((aligned(8)));
+};
 
 /* One form of an opcode.  The forms of an opcode are adjacent, and agree on ROW_MODRM. */
 struct row {
@@ -80,6 +80,41 @@ extern const struct effect auxlens_effects[];
 extern const struct row auxlens_rows[];
 /* The index of each opcode's first row; 0 if it is invalid */
 extern const uint8_t auxlens_maps[MAP_COUNT][256];
+
+/*
+ * The shortcut for 32- and 64-bit code: the rows worked out in advance, for each
+ * operand size, opcode of the first two maps, and ModRM byte.  Opcodes that behave
+ * alike share a shape.
+ */
+enum shortcut_size {
+	SHORTCUT_32,
+	SHORTCUT_32_66,
+	SHORTCUT_64,
+	SHORTCUT_64_66,
+	SHORTCUT_64_W,
+	SHORTCUT_64_66_W,
+	SHORTCUT_SIZES,
+};
+
+/* The opcodes of the legacy map, then those of the 0F map */
+#define SHAPES (2 * 256)
+
+/* The length from the opcode to the end, or 0 if only the general decoder can tell */
+#define STEP_LENGTH(step) ((step) & 0x0f)
+/* The index in auxlens_outcomes[]; 0 for an instruction with no effect */
+#define STEP_OUTCOME(step) ((step) >> 4)
+
+struct outcome {
+	uint32_t op, branch;
+	/* All ones if a displacement of this size follows the opcode; else 0 */
+	int32_t rel8, rel32;
+	struct effect effect;
+} __attribute__((aligned(32)));
+
+/* Where in auxlens_steps[] the opcode's shape starts, with one step for each ModRM byte */
+extern const uint16_t auxlens_shapes[SHORTCUT_SIZES][SHAPES];
+extern const uint8_t auxlens_steps[];
+extern const struct outcome auxlens_outcomes[];
 
 #pragma GCC visibility pop
 
