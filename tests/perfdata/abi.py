@@ -35,3 +35,4 @@ class BranchSample(IntFlag):
 
 SOFTWARE_DUMMY = 9
 AUX_TRUNCATED = 1
+AUX_OUTPUT_HW_ID = 21

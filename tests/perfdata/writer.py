@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from .abi import AUX_TRUNCATED, Feature, Misc, Sample
+from .abi import AUX_OUTPUT_HW_ID, AUX_TRUNCATED, Feature, Misc, Sample
 
 PROGRAM = Path(__file__).resolve().parents[2] / "build/tests/mkperfdata"
 KERNEL_START = 1 << 63
@@ -86,6 +86,11 @@ class PerfData:
         self.events.append({"name": name, "attr": defaults | attr})
         return len(self.events) - 1
 
+    def group(self) -> None:
+        """Make a group of the events so far, led by the first."""
+        self.feature(Feature.GROUP_DESC, struct.pack("<I", 1) + _string("{anon_group}")
+                     + struct.pack("<II", 0, len(self.events)))
+
     def feature(self, feature: int, data: bytes) -> None:
         self.features[feature] = data
 
@@ -134,16 +139,21 @@ class PerfData:
         task = {"pid": pid, "tid": tid}
         self.record("ITRACE_START", task, **task, **where)
 
-    def switch(self, pid: int, tid: int, next_pid: int, next_tid: int, **where: int) -> None:
-        """Add both records of a CPU-wide context switch: out, then in."""
+    def switch(self, pid: int, tid: int, next_pid: int, next_tid: int, *, time: int = 1,
+               cpu: int = 0, duration: int = 0) -> None:
+        """Add both records of a CPU-wide context switch: out, and duration ns later in."""
         self.record("SWITCH_CPU_WIDE", {"next_prev_pid": next_pid, "next_prev_tid": next_tid},
-                    misc=Misc.SWITCH_OUT, pid=pid, tid=tid, **where)
+                    misc=Misc.SWITCH_OUT, pid=pid, tid=tid, time=time, cpu=cpu)
         self.record("SWITCH_CPU_WIDE", {"next_prev_pid": pid, "next_prev_tid": tid},
-                    pid=next_pid, tid=next_tid, **where)
+                    pid=next_pid, tid=next_tid, time=time + duration, cpu=cpu)
 
     def aux(self, offset: int = 0, size: int = 0, *, truncated: bool = False, **where: int) -> None:
         self.record("AUX", {"aux_offset": offset, "aux_size": size,
                             "flags": AUX_TRUNCATED if truncated else 0}, **where)
+
+    def aux_output_hw_id(self, event: int, counter: int, **where: int) -> None:
+        """Say which hardware counter a PEBS-via-PT event is on."""
+        self.record(AUX_OUTPUT_HW_ID, data=struct.pack("<Q", counter), event=event, **where)
 
     def text_poke(self, address: int, old: bytes, new: bytes, **where: int) -> None:
         self.record("TEXT_POKE", {"addr": address, "old_len": len(old), "new_len": len(new)},

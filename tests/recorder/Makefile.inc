@@ -1,0 +1,61 @@
+# SPDX-License-Identifier: GPL-2.0
+
+RECORDER := build/recorder
+RECORDER_PYTHON := PYTHONPATH=tests $(PYTHON) -m
+RECORDER_MODULES := $(filter-out %/truth.py tests/recorder/test_%,$(wildcard tests/recorder/*.py))
+# All that "python3 -m recorder" needs
+RECORDER_FILES := $(addprefix $(RECORDER)/,qemu emulator.so init kallsyms planted.o planted.elf) \
+	build/tests/mkperfdata
+RECORDER_GUEST_CFLAGS := -O2 -g $(WARNINGS) -ffile-prefix-map=$(CURDIR)=.
+
+RECORDINGS := $(foreach name,demo variant program,build/traces/$(name)/perf.data)
+RECORD_variant := --rounds 1 --seed 2 --timing mtc --fup next --mitigations --cpus 2
+RECORD_program := --program sha256sum /init
+
+TEST_TARGETS += $(RECORDINGS)
+LINT_CFLAGS += $(patsubst -I%,-isystem %,$(shell pkg-config --cflags glib-2.0 2>/dev/null))
+lint: | deps-recorder
+
+.PHONY: recorder
+recorder: $(RECORDER_FILES)
+
+$(RECORDER)/qemu: tests/recorder/fetch-qemu.sh | deps-recorder
+	$(call progress,FETCH)
+	$(Q)$< $@
+
+$(RECORDER)/kernel.elf: tests/recorder/fetch-kernel.sh | deps-recorder source
+	$(call progress,FETCH)
+	$(Q)$< $(KERNEL) $@
+
+$(RECORDER)/emulator.so: $(wildcard tests/recorder/emulator/*.[ch]) tests/recorder/guest/marks.h \
+			 | deps-perf deps-recorder
+	$(call progress,CC)
+	$(Q)$(CC) -O2 -g $(WARNINGS) -D_GNU_SOURCE -shared -fPIC -fvisibility=hidden -o $@.new \
+		$(filter %.c,$^) $$(pkg-config --cflags --libs glib-2.0 libbpf) -lZydis
+	$(Q)mv $@.new $@
+
+$(RECORDER)/init: $(addprefix tests/recorder/guest/,init.c work.c init.h marks.h) | deps-perf
+	$(call progress,CC)
+	$(Q)$(CC) $(RECORDER_GUEST_CFLAGS) -D_GNU_SOURCE -static -no-pie -o $@.new $(filter %.c,$^)
+	$(Q)mv $@.new $@
+
+$(RECORDER)/planted.o: tests/recorder/guest/planted.c tests/recorder/guest/planted.h | deps-perf
+	$(call progress,CC)
+	$(Q)$(CC) $(RECORDER_GUEST_CFLAGS) -ffreestanding -fno-pic -mcmodel=kernel -mno-red-zone \
+		-mgeneral-regs-only -fno-stack-protector -fcf-protection=none \
+		-fno-asynchronous-unwind-tables -fno-optimize-sibling-calls -c -o $@.new $<
+	$(Q)mv $@.new $@
+
+# The symbols depend on the kernel alone.
+$(RECORDER)/kallsyms: $(RECORDER)/kernel.elf | $(RECORDER)/qemu $(RECORDER)/init
+	$(call progress,BOOT)
+	$(Q)$(RECORDER_PYTHON) recorder.prepare kallsyms
+
+$(RECORDER)/planted.elf: $(RECORDER)/kallsyms $(RECORDER)/planted.o tests/recorder/kernel.py
+	$(call progress,PLANT)
+	$(Q)$(RECORDER_PYTHON) recorder.prepare planted
+
+$(RECORDINGS): build/traces/%/perf.data: $(RECORDER_FILES) $(RECORDER_MODULES) \
+					 $(wildcard tests/perfdata/*.py)
+	$(call progress,RECORD)
+	$(Q)$(RECORDER_PYTHON) recorder $(@D) $(RECORD_$*)

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PACKETS_H
+#define PACKETS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+/* The first byte of a packet that carries an address */
+enum ip_packet {
+	TIP_PGD = 0x01,
+	TIP = 0x0d,
+	TIP_PGE = 0x11,
+	FUP = 0x1d,
+};
+
+enum cfe_type {
+	CFE_INTR = 1,
+	CFE_IRET = 2,
+};
+
+struct packets {
+	FILE *file;
+	bool use_cyc;
+	/* The TSC, which the caller advances.  A cycle is one tick. */
+	uint64_t now;
+	uint64_t last_cyc, next_mtc, last_ip;
+	/* Branch outcomes yet to be written, below a leading 1 */
+	unsigned int tnt;
+	size_t bytes_since_psb;
+};
+
+void packets_begin(struct packets *out);
+/* Write what is pending and the time.  Due before each group of packets but TNT. */
+void put_time(struct packets *out);
+void put_outcome(struct packets *out, bool taken);
+void put_ip(struct packets *out, enum ip_packet type, uint64_t ip);
+void put_tip_pgd(struct packets *out);
+void put_mode_exec(struct packets *out, bool iflag);
+void put_cfe(struct packets *out, enum cfe_type type, uint8_t vector, bool has_fup);
+void put_fault_address(struct packets *out, uint64_t address);
+/* PSB+, with a FUP unless @ip is 0 */
+void put_psb(struct packets *out, bool iflag, uint64_t ip);
+
+#endif

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef TRACE_H
+#define TRACE_H
+
+#include "guest.h"
+#include "insn.h"
+#include "packets.h"
+
+#define RETURN_STACK_SIZE 64
+
+struct trace_options {
+	bool use_cyc;
+	/* The FUP of cli, sti and popf points at the next instruction. */
+	bool fup_next;
+	/* Trace only user mode, only the first task after init to get there, and no events. */
+	bool user_only;
+};
+
+struct trace {
+	struct trace_options options;
+	struct packets packets;
+	FILE *branches, *windows, *tasks;
+	uint64_t nr_branches;
+	/* PacketEn */
+	bool enabled;
+	/* Stays false without Event Trace, as it does in MODE.Exec. */
+	bool iflag;
+	uint64_t window_ip, window_start;
+	int tid, traced_tid;
+	/* The addresses that a compressed return may go to; the oldest drop out. */
+	uint64_t returns[RETURN_STACK_SIZE];
+	unsigned int top, depth;
+};
+
+/* Files are written in the current directory.  The trace begins and ends in init's user mode. */
+void trace_begin(struct trace *trace, uint64_t ip);
+void trace_end(struct trace *trace, uint64_t ip);
+
+/* @insn has run and @to is next.  @iflag is the flag after a popf or a far transfer. */
+void trace_retire(struct trace *trace, const struct insn *insn, uint64_t to, bool iflag);
+void trace_interrupt(struct trace *trace, const struct interrupt *interrupt);
+void trace_switch(struct trace *trace, const struct task *next);
+
+#endif
