@@ -9,7 +9,7 @@ PREFIX ?= /usr/local
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Werror
-export KERNEL_SRC FROM_TREE PYTHON
+export DATA KERNEL_SRC FROM_TREE PYTHON
 export PYTHONDONTWRITEBYTECODE := 1
 
 # Built by "make plugin"
@@ -33,7 +33,8 @@ progress = @printf '  %-8s%s\n' $(1) $@ && mkdir -p $(@D)
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.PHONY: all plugin perf stock source tree export test test-programs lint bench clean help FORCE
+.PHONY: all plugin perf stock source tree export submit demo test test-programs lint bench clean
+.PHONY: help FORCE
 
 include $(wildcard plugin/*/Makefile.inc tests/*/Makefile.inc)
 
@@ -61,6 +62,14 @@ tree: source
 export:
 	@printf '  %-8s%s\n' EXPORT perf-patches/$(BASE)
 	$(Q)$(PYTHON) scripts/tree.py export $(BASE)
+
+submit: deps-perf
+	$(Q)scripts/source.sh mainline
+	$(Q)$(PYTHON) scripts/submit.py
+
+demo: all $(if $(DATA),,build/traces/demo/perf.data)
+	$(Q)scripts/demo.sh build/$(BASE)/perf "$${DATA:-build/traces/demo/perf.data}" \
+		$(if $(DATA),own,emulated)
 
 test-programs: plugin $(TEST_TARGETS)
 

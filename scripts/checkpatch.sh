@@ -6,4 +6,4 @@
 kernel=$1
 shift
 GIT_DIR=/dev/null exec "$kernel/scripts/checkpatch.pl" --no-tree --quiet --terse --show-types \
-	--no-signoff --ignore FILE_PATH_CHANGES "$@"
+	--no-summary --no-signoff --ignore FILE_PATH_CHANGES "$@"

@@ -26,7 +26,7 @@ check() {
 }
 
 parallel=(-P "$(nproc)" -n 4)
-checkpatch=("$kernel/scripts/checkpatch.pl" --no-tree --quiet --terse --show-types)
+checkpatch=("$kernel/scripts/checkpatch.pl" --no-tree --quiet --terse --no-summary --show-types)
 
 # shellcheck disable=SC2016 # for the inner shell
 check SPDX '(\.(c|h|py|pyi|sh|inc|case|txt)|Makefile|series)$' sh -c \

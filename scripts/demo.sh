@@ -1,0 +1,66 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# usage: demo.sh PERF PERF.DATA emulated|own
+# Show the D and t flags, the iflag events and the irqsoff report of a recording.  A symfs/
+# beside the file is used for its binaries.
+set -euo pipefail
+. "$(dirname "$0")/lib.sh"
+
+perf=$1 data=$2 origin=$3
+out=$BUILD/demo
+options=()
+[ ! -d "$(dirname "$data")/symfs" ] || options=(--symfs "$(dirname "$data")/symfs")
+# A recording that sudo made belongs to root.
+[ -O "$data" ] || options+=(-f)
+
+# excerpt ITRACE PATTERN...: print the first two lines that match each pattern, of perf's
+# first two million.  Return 1 if there are none.
+excerpt() {
+	local command=("$perf" --no-pager script -i "$data" "${options[@]}" "--itrace=$1" -F+flags)
+	local status=(0 0)
+
+	shift
+	printf '\n$ %s\n' "${command[*]}"
+	"${command[@]}" 2>"$out/perf.log" | PATTERNS=$(printf '%s\n' "$@") awk '
+		BEGIN { n = split(ENVIRON["PATTERNS"], pattern, "\n") }
+		{
+			for (i = 1; i <= n; i++)
+				if (seen[i] < 2 && $0 ~ pattern[i]) {
+					print; seen[i]++; shown++
+					break
+				}
+		}
+		shown == 2 * n || NR == 2000000 { exit }
+		END { exit !shown }' || status=("${PIPESTATUS[@]}")
+	# 141 is SIGPIPE: awk had seen enough.
+	if [ "${status[0]}" != 0 ] && [ "${status[0]}" != 141 ]; then
+		cat "$out/perf.log" >&2
+		die "perf could not decode $data"
+	fi
+	return "${status[1]}"
+}
+
+[ -r "$data" ] || die "cannot read $data"
+mkdir -p "$out"
+
+if ! excerpt ibxwpe '[(]x?t[)]' '[(]x?D[)]' '[(]x?Dt[)]'; then
+	echo "No line has D or t.  These are the first:"
+	excerpt ibxwpe . '[( ]x[) ]' || cat "$out/perf.log"
+	echo
+	echo "D, t and the irqsoff report need Intel PT with Event Trace, and the traced binaries:"
+	echo "see Documentation/recording.md."
+	exit 0
+fi
+excerpt ibxwpeI 'iflag:.*via branch' 'iflag:.*non branch' 'evt:' || true
+
+irqsoff=("$BUILD/bin/auxlens" irqsoff -i "$data" --perf "$perf")
+printf '\n$ auxlens irqsoff -i %s%s\n' "$data" "${options[*]:+ -- ${options[*]}}"
+"${irqsoff[@]}" -- "${options[@]}"
+"${irqsoff[@]}" --format html -o "$out/irqsoff.html" -- "${options[@]}"
+
+echo
+if [ "$origin" = emulated ]; then
+	echo "This trace was emulated: a real kernel ran under QEMU, which encoded what it executed"
+	echo "as Intel PT.  The times are not a CPU's.  For your own: make demo DATA=perf.data"
+fi
+echo "The report as a page: ${out#"$TOP"/}/irqsoff.html"

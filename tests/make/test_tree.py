@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: GPL-2.0
+"""make tree and make export."""
+import re
+import shutil
+
+import series
+from project import BUILD, TOP, run
+
+
+def test_round_trip_changes_no_byte(project, base, perf):
+    """On the real series, and of the real source just the files that they change"""
+    shutil.rmtree(project.top / "perf-patches")
+    shutil.copytree(TOP / "perf-patches", project.top / "perf-patches")
+    for patch in series.read(base):
+        for name in re.findall(r"(?m)^--- a/(\S+)", patch.text.decode()):
+            original = BUILD / f"{base}-stock/src" / name
+            if original.exists():
+                (project.kernel / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(original, project.kernel / name)
+    before = project.patches()
+    project.make("tree", "export", f"BASE={base}")
+    assert project.patches() == before
+    commits = run("git", "rev-list", "base..", cwd=project.top / "build" / base / "tree").stdout
+    assert len(commits.split()) == len(series.read(base))
+
+
+def test_patches_have_no_ids(project):
+    project.make("tree")
+    project.commit("one.c", "changed\n", "perf toy: Change one")
+    project.make("export")
+    text = project.patches()["6.12/perf-toy-Change-one.patch"].decode()
+    assert text.startswith(f"From {'0' * 40} ") and "\nindex " not in text
+
+
+def test_a_patch_is_common_while_bases_share_it(project):
+    for base in "6.12", "mainline":
+        project.make("tree", f"BASE={base}")
+        project.commit("one.c", "changed\n", "Change", base)
+        project.make("export", f"BASE={base}")
+    files = project.patches()
+    assert [name for name in files if name.endswith(".patch")] == ["common/Change.patch"]
+    assert files["6.12/series"].endswith(b"\n../common/Change.patch\n")
+
+    run("git", "reset", "--hard", "base", cwd=project.top / "build/6.12/tree")
+    project.commit("one.c", "otherwise\n", "Change")
+    project.make("export")
+    files = project.patches()
+    assert b"+otherwise" in files["6.12/Change.patch"] and "common/Change.patch" not in files
+    assert b"+changed" in files["mainline/Change.patch"]
+
+
+def test_work_is_not_overwritten(project):
+    project.make("tree")
+    project.commit("one.c", "first\n", "First")
+    project.make("export")
+    tree = project.top / "build/6.12/tree"
+    (tree / "tools/perf/two.c").write_text("second\n")
+    assert "uncommitted changes" in project.make("export", check=False).stderr
+    project.commit("two.c", "second\n", "Second")
+    project.make("tree", "clean")
+    assert (tree / "tools/perf/two.c").read_text() == "second\n"
+
+    # Now the series changes too, as by a git pull.
+    patch = project.top / "perf-patches/6.12/First.patch"
+    patch.write_text(patch.read_text().replace("+first", "+pulled"))
+    before = project.patches()
+    assert "exporting would undo that" in project.make("export", check=False).stderr
+    assert "work that is not exported" in project.make("tree", check=False).stderr
+    assert project.patches() == before and (tree / "tools/perf/two.c").read_text() == "second\n"
+
+    run("git", "reset", "--hard", "HEAD^", cwd=tree)
+    project.make("tree")
+    assert (tree / "tools/perf/one.c").read_text() == "pulled\n"

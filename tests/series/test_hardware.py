@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: GPL-2.0
+"""On recordings from hardware, patched and unpatched perf differ only by what the series adds."""
+import re
+
+import pytest
+
+from project import run, script
+
+PT = ["pt-skylake-tsx.data", "pt-geminilake-ptwrite-auxsample.data"]
+LBR = ["lbr-skylake.data", "lbr-amd-zen4-spec.data", "lbr-haswell-perf6.8.data"]
+TOO_NEW_FOR_5_10 = LBR[1:]
+
+
+@pytest.mark.parametrize("options", ["", "--itrace=ibxwpe", "--itrace=qibxwpeI"])
+@pytest.mark.parametrize("name", PT)
+def test_pt_samples(perf, stock, shared_trace, name, options):
+    trace = shared_trace(f"hardware/{name}")
+    ours, theirs = (script(program, trace, *words.split()).stdout for program, words in
+                    ((perf, options), (stock, options.replace("I", ""))))
+    assert theirs and ours.splitlines() == theirs.splitlines()
+
+
+@pytest.mark.parametrize("options", ["--itrace=ibxwpe", "--itrace=qibxe"])
+@pytest.mark.parametrize("name", PT)
+def test_pt_flags(base, perf, perf_of, shared_trace, name, options):
+    # Unpatched mainline's column is the one that the series corrects.
+    oracle = perf_of("6.12-stock" if base == "mainline" else f"{base}-stock")
+    trace = shared_trace(f"hardware/{name}")
+    ours, theirs = (script(program, trace, options, "-F", "flags,ip").stdout
+                    for program in (perf, oracle))
+    assert theirs and ours.splitlines() == theirs.splitlines()
+
+
+def test_transactions_of_skylake(perf, shared_trace):
+    lines = script(perf, shared_trace(f"hardware/{PT[0]}"), "--itrace=qie", "-F",
+                   "event,flags,ip").stdout.splitlines()
+    flags = [line.split(":")[-1].split()[:-1] for line in lines if "instructions" in line]
+    assert (flags.count(["x"]), flags.count(["tx", "abrt"])) == (3, 3)
+
+
+def test_pt_packets(base, perf, stock, shared_trace):
+    trace = shared_trace(f"hardware/{PT[0]}")
+    ours, theirs = (run(program, "report", "-f", "-D", "-i", trace).stdout
+                    for program in (perf, stock))
+    if base == "5.10":
+        theirs, added = re.subn(r"MODE\.Exec ", "MODE.Exec IF:0 ", theirs)
+        assert added
+    assert "TIP.PGE" in ours and ours.splitlines() == theirs.splitlines()
+
+
+@pytest.mark.parametrize("name", LBR)
+def test_lbr(base, perf, stock, shared_trace, name):
+    trace = shared_trace(f"hardware/{name}")
+    ours, theirs = (script(program, trace, "-F+brstack", check=False) for program in (perf, stock))
+    assert bool(theirs.stdout) != (base == "5.10" and name in TOO_NEW_FOR_5_10)
+    assert (ours.returncode, ours.stdout) == (theirs.returncode, theirs.stdout)
+
+
+def test_spe_record(perf, stock, shared_trace, tmp_path):
+    writer = perf.parent / "src/tools/perf/tests/shell/lib/auxtrace_file.py"
+    record = shared_trace("hardware/spe-b1-ts0.raw").read_bytes()
+    run("python3", writer, "arm_spe", tmp_path, input=f"raw {record.hex()}")
+    ours, theirs = (re.findall(r"(?m)^\.  [0-9a-f]{8}: .*",
+                               run(program, "report", "-D", "-i", tmp_path / "perf.data").stdout)
+                    for program in (perf, stock))
+    assert any("EV RETIRED" in line for line in theirs) and ours == theirs

@@ -1,0 +1,50 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The series on emulated traces of a real kernel, against the truth and against 6.12."""
+import pytest
+
+from project import script
+
+EVENT_FIELDS = ("--ns", "-F", "cpu,time,event,flags,ip,addr,sym,synth")
+
+
+def first_difference(ours, theirs):
+    ours, theirs = ours.splitlines(), theirs.splitlines()
+    assert theirs
+    return next((pair for pair in zip(ours + [None], theirs + [None]) if pair[0] != pair[1]), None)
+
+
+@pytest.mark.parametrize("itrace", ["Ie", "qIe"])
+def test_events_equal_those_of_unpatched_6_12(perf, perf_of, shared_trace, itrace):
+    trace = shared_trace("kernel-cyc")
+    ours, oracle = (script(program, trace, f"--itrace={itrace}", *EVENT_FIELDS).stdout
+                    for program in (perf, perf_of("6.12-stock")))
+    assert " iflag: " in oracle and " evt: " in oracle
+    assert first_difference(ours, oracle) is None
+
+
+def test_flags_column_equals_that_of_unpatched_6_12(perf, perf_of, shared_trace):
+    trace = shared_trace("kernel-cyc")
+    ours, oracle = (script(program, trace, "--itrace=i100ibI", "-F", "flags,ip").stdout
+                    for program in (perf, perf_of("6.12-stock")))
+    assert "(Dt)" in oracle and "  Dt " in oracle
+    # 5.10 does not tell an asynchronous end of trace, such as the last line, from another.
+    ours, oracle = (text.replace("tr end  async", "tr end       ") for text in (ours, oracle))
+    assert first_difference(ours, oracle) is None
+
+
+@pytest.mark.parametrize("itrace", ["I", "i1ib"])
+@pytest.mark.parametrize("name", ["kernel-cyc", "kernel-fup-next"])
+def test_t_is_on_the_instruction_that_made_the_change(perf, shared_trace, name, itrace):
+    trace = shared_trace(name)
+    truth = [int(address, 16) for line in (trace / "windows").read_text().splitlines()
+             for address in line.split()[2:]]
+    done = script(perf, trace, f"--itrace={itrace}e", "-F", "event,flags,ip")
+    assert "error" not in done.stdout + done.stderr
+    toggles = []
+    for line in done.stdout.splitlines():
+        event, *flags, ip = line.partition("=>")[0].split()
+        # An interrupt has no instruction sample, and any other branch has both kinds.
+        if (flags and flags[-1].strip("()") in ("t", "Dt") and event != "evt:"
+                and (not event.startswith("branches") or flags[0] == "hw")):
+            toggles.append(int(ip, 16))
+    assert toggles == truth
