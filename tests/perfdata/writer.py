@@ -118,7 +118,7 @@ class PerfData:
         self.records.append({"type": type, "misc": misc, "event": event, "fields": fields or {},
                              "data": data.hex(), "sample": {"time": 1} | where})
 
-    def comm(self, pid: int, tid: int, name: str, **where: int) -> None:
+    def comm(self, pid: int, tid: int, name: str, **where: Any) -> None:
         task = {"pid": pid, "tid": tid}
         self.record("COMM", task, _terminated(name), **task, **where)
 
@@ -126,7 +126,7 @@ class PerfData:
         self.record("FORK", {"pid": pid, "tid": tid, "ppid": ppid, "ptid": ptid, "time": time},
                     pid=ppid, tid=ptid, time=time, cpu=cpu)
 
-    def mmap(self, pid: int, start: int, size: int, offset: int, path: str, **where: int) -> None:
+    def mmap(self, pid: int, start: int, size: int, offset: int, path: str, **where: Any) -> None:
         task = {"pid": pid, "tid": max(pid, 0)}
         self.record("MMAP", task | {"start": start, "len": size, "pgoff": offset},
                     _terminated(path), misc=_mode(start), **task, **where)
@@ -135,7 +135,7 @@ class PerfData:
         """Map the kernel, whose symbol _text is at start."""
         self.mmap(-1, start, size, start, "[kernel.kallsyms]_text")
 
-    def itrace_start(self, pid: int, tid: int, **where: int) -> None:
+    def itrace_start(self, pid: int, tid: int, **where: Any) -> None:
         task = {"pid": pid, "tid": tid}
         self.record("ITRACE_START", task, **task, **where)
 
@@ -147,15 +147,15 @@ class PerfData:
         self.record("SWITCH_CPU_WIDE", {"next_prev_pid": pid, "next_prev_tid": tid},
                     pid=next_pid, tid=next_tid, time=time + duration, cpu=cpu)
 
-    def aux(self, offset: int = 0, size: int = 0, *, truncated: bool = False, **where: int) -> None:
+    def aux(self, offset: int = 0, size: int = 0, *, truncated: bool = False, **where: Any) -> None:
         self.record("AUX", {"aux_offset": offset, "aux_size": size,
                             "flags": AUX_TRUNCATED if truncated else 0}, **where)
 
-    def aux_output_hw_id(self, event: int, counter: int, **where: int) -> None:
+    def aux_output_hw_id(self, event: int, counter: int, **where: Any) -> None:
         """Say which hardware counter a PEBS-via-PT event is on."""
         self.record(AUX_OUTPUT_HW_ID, data=struct.pack("<Q", counter), event=event, **where)
 
-    def text_poke(self, address: int, old: bytes, new: bytes, **where: int) -> None:
+    def text_poke(self, address: int, old: bytes, new: bytes, **where: Any) -> None:
         self.record("TEXT_POKE", {"addr": address, "old_len": len(old), "new_len": len(new)},
                     old + new, misc=Misc.KERNEL, **where)
 
@@ -164,7 +164,7 @@ class PerfData:
 
     def sample(self, ip: int, *, event: int = 0, addr: int = 0, period: int = 1,
                callchain: Sequence[int] = (), raw: bytes = b"", branches: Sequence[Branch] = (),
-               rest: bytes = b"", **where: int) -> None:
+               rest: bytes = b"", **where: Any) -> None:
         """The event's sample_type picks what is written.  rest is all after the branch stack."""
         self.record("SAMPLE", data=rest, misc=_mode(ip), event=event, ip=ip, addr=addr,
                     period=period, callchain=list(callchain), raw=raw.hex(),

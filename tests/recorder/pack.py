@@ -15,7 +15,7 @@ from .tools import RecordError, tool
 # 2 GHz, and the figures of emulator/packets.c
 CLOCK = Clock(shift=1, ticks_per_ctc=80)
 MTC_PERIOD = 3
-BUFFER_SIZE = 2 << 20
+BUFFER_SIZE = 128 << 10
 PSB = b"\x02\x82" * 8
 # The kernel writes one record before __switch_to and one after.  perf pairs them with the trace
 # by time, so they must be further from it than perf's error in time.
