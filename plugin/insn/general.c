@@ -343,7 +343,8 @@ static void read_target(const struct decoder *d, unsigned int count, uint64_t ip
 
 	if (!(insn->flags & AUXLENS_INSN_RELATIVE)) {
 		/* A far pointer ends with its selector. */
-		insn->target = little_endian(bytes, count - (insn->flags & AUXLENS_INSN_FAR ? 2 : 0));
+		insn->target =
+			little_endian(bytes, count - (insn->flags & AUXLENS_INSN_FAR ? 2 : 0));
 		return;
 	}
 

@@ -8,7 +8,8 @@ static bool is_mode(enum auxlens_insn_mode mode)
 	       mode == AUXLENS_INSN_MODE_16;
 }
 
-INLINE int report(const struct shortcut *found, uint64_t ip, bool is_64, struct auxlens_insn *insn)
+static inline always_inline int report(const struct shortcut *found, uint64_t ip, bool is_64,
+				       struct auxlens_insn *insn)
 {
 	const struct outcome *outcome = found->outcome;
 	uint64_t mask = (int64_t)(outcome->rel8 | outcome->rel32);
@@ -19,8 +20,8 @@ INLINE int report(const struct shortcut *found, uint64_t ip, bool is_64, struct 
 	return found->length;
 }
 
-OUT_OF_LINE int decode_rest(const uint8_t *code, size_t size, uint64_t ip,
-			    enum auxlens_insn_mode mode, struct auxlens_insn *insn)
+static noinline int decode_rest(const uint8_t *code, size_t size, uint64_t ip,
+				enum auxlens_insn_mode mode, struct auxlens_insn *insn)
 {
 	bool is_64 = mode == AUXLENS_INSN_MODE_64;
 	struct shortcut found;

@@ -39,7 +39,8 @@ static const struct {
 	[INTEL_PT_OP_ERETU] = { "Eretu", IP_BRANCH | IP_RETURN | IP_INTERRUPT },
 };
 
-INLINE int report(const struct shortcut *found, const unsigned char *buf, struct intel_pt_insn *out)
+static inline always_inline int report(const struct shortcut *found, const unsigned char *buf,
+				       struct intel_pt_insn *out)
 {
 	out->length = found->length;
 	out->op = found->outcome->op;
@@ -51,8 +52,8 @@ INLINE int report(const struct shortcut *found, const unsigned char *buf, struct
 	return 0;
 }
 
-OUT_OF_LINE int get_insn_rest(const unsigned char *buf, size_t len, int x86_64,
-			      struct intel_pt_insn *out)
+static noinline int get_insn_rest(const unsigned char *buf, size_t len, int x86_64,
+				  struct intel_pt_insn *out)
 {
 	struct auxlens_insn insn;
 	struct shortcut found;

@@ -15,8 +15,8 @@
 
 #include "general.h"
 
-#define INLINE static inline __attribute__((always_inline))
-#define OUT_OF_LINE static __attribute__((noinline))
+#define always_inline __attribute__((__always_inline__))
+#define noinline __attribute__((noinline))
 #define likely(condition) __builtin_expect(!!(condition), 1)
 
 /* With REX, 0F and the longest step, of 11 bytes, these make 15. */
@@ -28,30 +28,35 @@ struct shortcut {
 	const struct outcome *outcome;
 };
 
-INLINE uint64_t load_le64(const uint8_t *bytes)
+static inline always_inline uint64_t load_le64(const uint8_t *bytes)
 {
 	uint64_t value;
 
 	__builtin_memcpy(&value, bytes, sizeof(value));
-	return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(value) : value;
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+	value = __builtin_bswap64(value);
+#endif
+	return value;
 }
 
 /* Hides where a value comes from, lest the compiler merge tests into a branch. */
-INLINE uint64_t opaque(uint64_t value)
+static inline always_inline uint64_t opaque(uint64_t value)
 {
 	__asm__ volatile("" : "+r"(value));
 	return value;
 }
 
 /* A conditional move: @yes if @value is @wanted, and otherwise @no */
-INLINE uint64_t choose(uint32_t value, uint32_t wanted, uint64_t yes, uint64_t no)
+static inline always_inline uint64_t choose(uint32_t value, uint32_t wanted, uint64_t yes,
+					    uint64_t no)
 {
 	yes = opaque(yes);
 	no = opaque(no);
 	return opaque((uint32_t)opaque(value) == wanted ? yes : no);
 }
 
-INLINE bool shortcut(const uint8_t *code, bool is_64, bool has_66, struct shortcut *found)
+static inline always_inline bool shortcut(const uint8_t *code, bool is_64, bool has_66,
+					  struct shortcut *found)
 {
 	const uint16_t *shapes = auxlens_shapes[(is_64 ? SHORTCUT_64 : SHORTCUT_32) + has_66];
 	uint64_t bytes = load_le64(code);
@@ -82,7 +87,8 @@ INLINE bool shortcut(const uint8_t *code, bool is_64, bool has_66, struct shortc
 }
 
 /* The same after prefixes, other than LOCK and 67, which have rules of their own */
-INLINE bool prefixed_shortcut(const uint8_t *code, bool is_64, struct shortcut *found)
+static inline always_inline bool prefixed_shortcut(const uint8_t *code, bool is_64,
+						   struct shortcut *found)
 {
 	unsigned int count = 0, seen = 0;
 

@@ -100,8 +100,8 @@ enum shortcut_size {
 #define SHAPES (2 * 256)
 
 /* The length from the opcode to the end, or 0 if only the general decoder can tell */
-#define STEP_LENGTH(step) ((step) & 0x0f)
-/* The index in auxlens_outcomes[]; 0 for an instruction with no effect */
+#define STEP_LENGTH(step) ((step)&0x0f)
+/* The index in auxlens_outcomes[]; 0 for an instruction with no effect, and all others branch */
 #define STEP_OUTCOME(step) ((step) >> 4)
 
 struct outcome {

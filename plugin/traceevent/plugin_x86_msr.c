@@ -18,18 +18,14 @@ static const struct {
 	const char *name;
 	unsigned int shift, bits;
 } rtit_ctl_fields[] = {
-	{ "TraceEn", 0, 1 },	{ "CYCEn", 1, 1 },
-	{ "OS", 2, 1 },		{ "User", 3, 1 },
-	{ "PwrEvtEn", 4, 1 },	{ "FUPonPTW", 5, 1 },
-	{ "FabricEn", 6, 1 },	{ "CR3Filter", 7, 1 },
-	{ "ToPA", 8, 1 },	{ "MTCEn", 9, 1 },
-	{ "TSCEn", 10, 1 },	{ "DisRETC", 11, 1 },
-	{ "PTWEn", 12, 1 },	{ "BranchEn", 13, 1 },
-	{ "MTCFreq", 14, 4 },	{ "CycThresh", 19, 4 },
-	{ "PSBFreq", 24, 4 },	{ "EventEn", 31, 1 },
-	{ "ADDR0_CFG", 32, 4 }, { "ADDR1_CFG", 36, 4 },
-	{ "ADDR2_CFG", 40, 4 }, { "ADDR3_CFG", 44, 4 },
-	{ "DisTNT", 55, 1 },	{ "InjectPsbPmiOnEnable", 56, 1 },
+	{ "TraceEn", 0, 1 },	{ "CYCEn", 1, 1 },	{ "OS", 2, 1 },
+	{ "User", 3, 1 },	{ "PwrEvtEn", 4, 1 },	{ "FUPonPTW", 5, 1 },
+	{ "FabricEn", 6, 1 },	{ "CR3Filter", 7, 1 },	{ "ToPA", 8, 1 },
+	{ "MTCEn", 9, 1 },	{ "TSCEn", 10, 1 },	{ "DisRETC", 11, 1 },
+	{ "PTWEn", 12, 1 },	{ "BranchEn", 13, 1 },	{ "MTCFreq", 14, 4 },
+	{ "CycThresh", 19, 4 }, { "PSBFreq", 24, 4 },	{ "EventEn", 31, 1 },
+	{ "ADDR0_CFG", 32, 4 }, { "ADDR1_CFG", 36, 4 }, { "ADDR2_CFG", 40, 4 },
+	{ "ADDR3_CFG", 44, 4 }, { "DisTNT", 55, 1 },	{ "InjectPsbPmiOnEnable", 56, 1 },
 };
 
 static void print_flag(struct trace_seq *s, const char *name, bool set)

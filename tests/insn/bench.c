@@ -20,12 +20,10 @@
 #include <auxlens/intel-pt-insn-decoder.h>
 
 #include "elf-code.h"
+#include "perf-decoder.h"
 
 #define ROUNDS 7
 #define PIECE (256 * 1024UL)
-
-/* The decoder of the unpatched perf, as perf's own build compiled it */
-extern typeof(intel_pt_get_insn) perf_intel_pt_get_insn;
 
 /* Decode the instructions that start in [at, end), and return their number. */
 typedef size_t sweep_fn(const struct code *code, size_t at, size_t end);
@@ -96,7 +94,11 @@ static size_t sweep_next_branch(const struct code *code, size_t at, size_t end)
 	return count;
 }
 
-enum { PERF, ZYDIS, DECODERS = 5 };
+enum {
+	PERF,
+	ZYDIS,
+	DECODERS = 5
+};
 
 static const struct {
 	const char *name;
@@ -173,6 +175,6 @@ int main(int argc, char **argv)
 	if (argc < 2)
 		errx(2, "usage: bench ELF-FILE...");
 	for (int i = 1; i < argc; i++)
-		for_each_code(argv[i], bench);
+		visit_code(argv[i], bench);
 	return 0;
 }

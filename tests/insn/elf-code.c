@@ -6,7 +6,7 @@
 
 #include "elf-code.h"
 
-void for_each_code(const char *path, void (*visit)(const struct code *code))
+void visit_code(const char *path, void (*visit)(const struct code *code))
 {
 	int fd = open(path, O_RDONLY);
 	Elf_Scn *scn = NULL;

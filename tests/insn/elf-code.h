@@ -13,6 +13,6 @@ struct code {
 };
 
 /* Visit each executable section of an ELF file, or exit. */
-void for_each_code(const char *path, void (*visit)(const struct code *code));
+void visit_code(const char *path, void (*visit)(const struct code *code));
 
 #endif /* AUXLENS_TESTS_ELF_CODE_H */

@@ -3,7 +3,8 @@
 import functools
 import re
 
-PREFIX = re.compile(r"rex.*|\{.*|.*\}|[c-gs]s|(data|addr)(16|32)|lock|rep.*|bnd|notrack|x(acq|rel).*")
+PREFIX = re.compile(r"rex.*|\{.*|.*\}|[c-gs]s|(data|addr)(16|32)|"
+                    r"lock|rep.*|bnd|notrack|x(acq|rel).*")
 PATTERNS = {
     "call": r"l?call[wlq]?",
     "ret": r"l?retf?[wlq]?",

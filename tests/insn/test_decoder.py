@@ -97,8 +97,8 @@ def test_documented_example(page, tmp_path):
     text = (TOP / "Documentation" / page).read_text()
     source, output = re.search(r"```c\n(.*?)```.*?```text\n(.*?)```", text, re.DOTALL).groups()
     (tmp_path / "example.c").write_text(source)
-    run("cc", "-Wall", "-Wextra", "-Werror", "-I", TOP / "include", "example.c", "-L", BUILD / "lib",
-        "-lauxlens", "-o", "example", cwd=tmp_path)
+    run("cc", "-Wall", "-Wextra", "-Werror", "-I", TOP / "include", "example.c",
+        "-L", BUILD / "lib", "-lauxlens", "-o", "example", cwd=tmp_path)
     assert run(tmp_path / "example", env={"LD_LIBRARY_PATH": str(BUILD / "lib")}).stdout == output
 
 

@@ -101,8 +101,9 @@ def explanation(oracle, code, length, text):
 
 
 @pytest.mark.parametrize("oracle", [llvm, objdump])
-@pytest.mark.parametrize("start, tries", [(rex2, TRIES), (vex, TRIES), (evex, 2 * TRIES),
-                                          (apx, TRIES), (jmpabs, 500), (group_7, 2000), (msr, 2000)])
+@pytest.mark.parametrize("start, tries", [
+    (rex2, TRIES), (vex, TRIES), (evex, 2 * TRIES), (apx, TRIES), (jmpabs, 500), (group_7, 2000),
+    (msr, 2000)])
 def test_random_strings(oracle, start, tries, tmp_path):
     rng = random.Random(1)
     codes = [(start(rng) + rng.randbytes(15))[:15] for _ in range(tries)]

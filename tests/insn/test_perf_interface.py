@@ -59,8 +59,8 @@ def leaves(path):
     if not path.name.endswith("-in.o"):
         return [path]
     command = path.with_name(f".{path.name}.cmd").read_text()
-    names = re.search(r'printf "[^"]*" (.*) \| xargs', command)
-    return [leaf for name in names[1].split() for leaf in leaves(path.parent / name)] if names else []
+    names = "".join(re.findall(r'printf "[^"]*" (.*) \| xargs', command)).split()
+    return [leaf for name in names for leaf in leaves(path.parent / name)]
 
 
 @pytest.fixture(scope="module")
@@ -89,7 +89,7 @@ def assert_same_output(perf, relinked, trace, *commands):
         assert ours.stdout.splitlines() == perfs.stdout.splitlines()
 
 
-BRANCHES = "--itrace=be -F+flags,addr"
+BRANCHES = "--itrace=be -F+flags,+addr"
 INSTRUCTIONS = "--itrace=i1ie -F ip,flags,insn,insnlen"
 
 
@@ -102,7 +102,7 @@ def test_same_output_on_cases(perf_of, relinked, name, tmp_path):
 
 def test_same_output_on_a_kernel(perf_of, relinked, shared_trace):
     assert_same_output(perf_of("mainline"), relinked, shared_trace("kernel-cyc"), BRANCHES,
-                       "--itrace=i7ie -F ip,flags,insn,insnlen",
+                       "--itrace=i97ie -F ip,flags,insn,insnlen",
                        "--itrace=i2000il8 -F ip,brstackinsn")
 
 

@@ -115,11 +115,13 @@ static void compare_random(uint64_t count)
 	static const unsigned int modes[] = { 64, 64, 32, 16 };
 
 	while (verdicts[VERDICT_ACCEPTS] < count) {
-		uint64_t words[3] = { next_random(), next_random(), next_random() };
 		unsigned int mode = modes[next_random() % ARRAY_SIZE(modes)];
+		uint8_t code[24];
 
-		steer((uint8_t *)words);
-		compare((uint8_t *)words, sizeof(words), next_random() >> (64 - mode), mode);
+		for (size_t i = 0; i < sizeof(code); i++)
+			code[i] = next_random();
+		steer(code);
+		compare(code, sizeof(code), next_random() >> (64 - mode), mode);
 	}
 }
 
@@ -129,7 +131,8 @@ static void compare_opcodes(const char *start, unsigned int mode)
 	uint8_t code[16];
 
 	memset(code, 0x85, sizeof(code));
-	memcpy(code, start, at);
+	for (size_t i = 0; i < at; i++)
+		code[i] = start[i];
 	for (unsigned int i = 0; i < 1 << 17; i++) {
 		code[at] = i >> 9;
 		code[at + 1] = i >> 1;
@@ -168,7 +171,7 @@ int main(int argc, char **argv)
 		compare_all_opcodes();
 	} else if (argc > 2 && !strcmp(argv[1], "elf")) {
 		for (int i = 2; i < argc; i++)
-			for_each_code(argv[i], compare_code);
+			visit_code(argv[i], compare_code);
 	} else {
 		errx(2, "usage: versus-zydis random SEED COUNT | opcodes | elf FILE...");
 	}

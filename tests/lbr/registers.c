@@ -180,7 +180,8 @@ TEST(other_and_reserved_types)
 	for (unsigned int type = 6; type <= 16; type++) {
 		bool other = type >= 8 && type <= 15;
 
-		assert_string_equal(auxlens_lbr_type_name(type), other ? "other_branch" : "reserved");
+		assert_string_equal(auxlens_lbr_type_name(type),
+				    other ? "other_branch" : "reserved");
 		assert_int_equal(auxlens_lbr_type_to_filter(type),
 				 other ? AUXLENS_LBR_FILTER_OTHER_BRANCH : 0);
 		assert_int_equal(auxlens_lbr_type_to_perf(type), PERF_BR_UNKNOWN);
