@@ -90,4 +90,4 @@ clean:
 	$(Q)scripts/clean.sh
 
 help:
-	@cat scripts/help.txt
+	@sed 1d scripts/help.txt

@@ -20,6 +20,7 @@ from series import Patch, SeriesError
 
 KERNEL = series.TOP / "build/mainline-stock/src"
 OUT = series.TOP / "build/submit"
+DISCLOSURE = "The code, the tests and the changelogs were written by a language model."
 
 
 @dataclass
@@ -93,7 +94,7 @@ def cover_letter(topic: Topic, previous: Topic | None) -> bytes:
                        for patch in topic.patches)
     envelope = topic.patches[-1].text.partition(b"Subject: ")[0]
     return envelope + (f"Subject: [PATCH] {topic.subject}\n\n{topic.text}\n"
-                       f"The series applies to Linux {version}{on_top}.\n\n"
+                       f"{DISCLOSURE}\n\nThe series applies to Linux {version}{on_top}.\n\n"
                        f"{subjects}\n{diffstat(topic)}").encode()
 
 

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Preloaded into perf record, this gives an empty AUX area to an event that has none, so
- * that a software event can pose as Intel PT.
+ * Preloaded into perf record, this lets a software event pose as Intel PT: it gives the event
+ * an empty AUX area, and an AMD CPU Intel's name.
  */
+#undef _FORTIFY_SOURCE
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -23,4 +25,16 @@ void *mmap64(void *address, size_t size, int protection, int flags, int fd, off6
 		return (void *)syscall(SYS_mmap, address, size, protection,
 				       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	return (void *)syscall(SYS_mmap, address, size, protection, flags, fd, offset);
+}
+
+/* perf formats the CPUID string through this. */
+int __vsnprintf_chk(char *text, size_t size, int flag, size_t room, const char *format,
+		    va_list arguments)
+{
+	static const char amd[12] = "AuthenticAMD", intel[12] = "GenuineIntel";
+	int length = vsnprintf(text, size, format, arguments);
+
+	if (size > sizeof(amd) && !strncmp(text, amd, sizeof(amd)))
+		memcpy(text, intel, sizeof(intel));
+	return length;
 }
