@@ -52,6 +52,9 @@ class Config:
         self.steps.append(partial(add_pebs_via_pt, name=name, sample_type=SAMPLE_ID | sample,
                                   **attr))
 
+    def group(self) -> None:
+        self.steps.append(PerfData.group)
+
     def cpuid(self, text: str) -> None:
         self.steps.append(lambda data: data.cpuid(text))
 
