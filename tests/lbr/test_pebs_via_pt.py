@@ -66,3 +66,9 @@ def test_counters_are_not_guessed(perf, tmp_path):
     found, warnings = counters(perf, trace, "--itrace=oe")
     assert found == ["A", "", ""]
     assert warnings.count("dropping branch counters") == 1
+
+
+def test_hardware_id_is_bounded(perf, tmp_path):
+    trace = variant("counters", tmp_path, ("aux_output_hw_id 3 0", "aux_output_hw_id 3 64"))
+    done = script(perf, trace, "--itrace=oe", check=False)
+    assert done.returncode > 0 and "Bad AUX output hardware ID" in done.stderr
