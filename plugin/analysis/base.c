@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "analysis/base.h"
+
+void set_error(struct error *error, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(error->message, sizeof(error->message), format, arguments);
+	va_end(arguments);
+}
+
+void *must(void *allocated)
+{
+	if (!allocated) {
+		fputs("auxlens: out of memory\n", stderr);
+		_exit(1);
+	}
+	return allocated;
+}
+
+void *xzalloc(size_t size)
+{
+	return must(calloc(1, size ?: 1));
+}
+
+char *xasprintf(const char *format, ...)
+{
+	va_list arguments;
+	char *text;
+
+	va_start(arguments, format);
+	if (vasprintf(&text, format, arguments) < 0)
+		text = NULL;
+	va_end(arguments);
+	return must(text);
+}
+
+void *xgrow(void *array, size_t nr, size_t item_size)
+{
+	/* The capacity is the next power of two. */
+	if (nr & (nr - 1))
+		return array;
+	return must(reallocarray(array, nr ? 2 * nr : 1, item_size));
+}
+
+bool starts_with(const char *text, const char *prefix)
+{
+	return !strncmp(text, prefix, strlen(prefix));
+}

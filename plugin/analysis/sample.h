@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What an analysis is fed */
+#ifndef ANALYSIS_SAMPLE_H
+#define ANALYSIS_SAMPLE_H
+
+#include <linux/perf_event.h>
+
+#include <auxlens/iflag.h>
+
+#include "analysis/base.h"
+
+enum sample_kind {
+	SAMPLE_OTHER,
+	SAMPLE_BRANCH,
+	SAMPLE_IFLAG,
+	SAMPLE_EVENT, /* a control-flow event of Event Trace */
+	SAMPLE_MWAIT,
+	SAMPLE_TICK, /* it tells only the time */
+	SAMPLE_TRANSACTION,
+	SAMPLE_INSTRUCTION,
+};
+
+/* Types of control-flow events */
+enum {
+	CFE_INTR = 1,
+	CFE_IRET = 2,
+	CFE_SWINTR = 14,
+};
+
+struct sample {
+	enum sample_kind kind;
+	uint32_t flags; /* a set of enum auxlens_flag */
+	int32_t cpu; /* -1 in a recording per thread */
+	int32_t pid;
+	int32_t tid;
+	uint8_t event_type; /* of SAMPLE_EVENT */
+	uint8_t vector;
+	uint64_t time;
+	uint64_t ip;
+	uint64_t target;
+	/* From the sample's ip outwards, with PERF_CONTEXT_* marks between */
+	const __u64 *callchain;
+	size_t nr_callchain;
+	/* From the latest backwards */
+	const struct perf_branch_entry *branches;
+	size_t nr_branches;
+};
+
+/* Why part of a trace is missing */
+enum gap {
+	GAP_TRACE_START,
+	GAP_TRACE_END,
+	GAP_NOT_TRACED,
+	GAP_OVERFLOW,
+	GAP_LOST_DATA,
+	GAP_DECODE_ERROR,
+	NR_GAPS,
+};
+
+static inline bool begins_trace(const struct sample *sample)
+{
+	return (sample->flags & (AUXLENS_FLAG_TRACE_BEGIN | AUXLENS_FLAG_TRACE_END)) ==
+	       AUXLENS_FLAG_TRACE_BEGIN;
+}
+
+/* A trace has a lane per CPU, or else per thread.  Samples are in order within a lane. */
+static inline uint64_t lane_key(int32_t cpu, int32_t tid)
+{
+	return cpu >= 0 ? (uint64_t)cpu : UINT64_C(1) << 32 | (uint32_t)tid;
+}
+
+#endif /* ANALYSIS_SAMPLE_H */

@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdio.h>
+#include <string.h>
+
+#include "dlfilter/adapter.h"
+
+struct dlfilter_fns perf_dlfilter_fns;
+
+static bool is_named(const char *event, const char *name)
+{
+	return starts_with(event, name) && strchr(":", event[strlen(name)]);
+}
+
+enum sample_kind adapter_classify(struct adapter *adapter, const struct dlfilter_sample *from)
+{
+	const struct perf_event_attr *attr = perf_dlfilter_fns.attr(adapter->ctx);
+
+	if (!attr || !from->event)
+		return SAMPLE_OTHER;
+	if (attr->type == PERF_TYPE_SYNTH) {
+		switch (attr->config) {
+		case SYNTH_INTEL_IFLAG_CHG:
+			return SAMPLE_IFLAG;
+		case SYNTH_INTEL_EVT:
+			return SAMPLE_EVENT;
+		case SYNTH_INTEL_MWAIT:
+			return SAMPLE_MWAIT;
+		case SYNTH_INTEL_PSB:
+			return SAMPLE_TICK;
+		default:
+			return SAMPLE_OTHER;
+		}
+	}
+	if (is_named(from->event, "transactions"))
+		return SAMPLE_TRANSACTION;
+	if (is_named(from->event, "instructions"))
+		return SAMPLE_INSTRUCTION;
+	if (attr->type == PERF_TYPE_HARDWARE && attr->config == PERF_COUNT_HW_BRANCH_INSTRUCTIONS)
+		return SAMPLE_BRANCH;
+	return SAMPLE_OTHER;
+}
+
+static const char *current_comm(void *context)
+{
+	const struct dlfilter_al *al =
+		perf_dlfilter_fns.resolve_ip(((struct adapter *)context)->ctx);
+
+	return al ? al->comm : NULL;
+}
+
+static const char *spell_build_id(struct adapter *adapter, const struct dlfilter_al *al)
+{
+	size_t size = min_u64(al->buildid_size, sizeof(adapter->build_id) / 2);
+	bool is_set = false;
+
+	for (size_t i = 0; al->buildid && i < size; i++) {
+		sprintf(adapter->build_id + 2 * i, "%02x", al->buildid[i]);
+		is_set |= al->buildid[i];
+	}
+	return is_set ? adapter->build_id : NULL;
+}
+
+static void resolve(void *context, uint64_t ip, struct symbol *symbol)
+{
+	struct dlfilter_al al = { .size = sizeof(al) };
+	struct adapter *adapter = context;
+
+	if (perf_dlfilter_fns.resolve_address(adapter->ctx, ip, &al))
+		return;
+	/* The names belong to the binary, which outlives the lookup. */
+	symbol->dso = al.dso;
+	symbol->dso_offset = al.addr;
+	/* perf knows the class only of a file that it has read, and then there are symbols. */
+	symbol->is_32_bit = al.sym && !al.is_64_bit && !(ip >> 32);
+	if (!adapter->hides_kernel_symbols || !is_kernel_address(ip)) {
+		symbol->name = al.sym;
+		symbol->offset = al.symoff;
+		symbol->build_id = spell_build_id(adapter, &al);
+	}
+	if (perf_dlfilter_fns.al_cleanup)
+		perf_dlfilter_fns.al_cleanup(adapter->ctx, &al);
+}
+
+static size_t read_code(void *context, uint64_t ip, uint8_t *bytes, size_t size)
+{
+	struct adapter *adapter = context;
+	int got;
+
+	if (adapter->hides_kernel_symbols && is_kernel_address(ip))
+		return 0;
+	got = perf_dlfilter_fns.object_code(adapter->ctx, ip, bytes, size);
+	return got > 0 ? got : 0;
+}
+
+static size_t find_source(void *context, const struct symbol *symbol, unsigned int back,
+			  struct source_line chain[MAX_INLINE_DEPTH])
+{
+	return sources_find(&((struct adapter *)context)->sources, symbol, back, chain);
+}
+
+const struct program_ops adapter_ops = {
+	.comm = current_comm,
+	.resolve = resolve,
+	.read = read_code,
+	.source = find_source,
+};

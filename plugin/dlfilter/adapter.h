@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Turn perf's samples and lookups into the plain ones that an analysis takes */
+#ifndef DLFILTER_ADAPTER_H
+#define DLFILTER_ADAPTER_H
+
+#include "dlfilter/abi.h"
+#include "symbols/source.h"
+
+#define NR_EVENT_SLOTS 64
+
+struct adapter {
+	void *ctx; /* perf's, while it is calling us */
+	struct sources sources;
+	bool hides_kernel_symbols;
+	char build_id[41];
+	/* An event's name is the same pointer in all its samples. */
+	struct event_slot {
+		const char *name;
+		enum sample_kind kind;
+	} events[NR_EVENT_SLOTS];
+};
+
+/* Its context is a struct adapter. */
+extern const struct program_ops adapter_ops;
+
+enum sample_kind adapter_classify(struct adapter *adapter, const struct dlfilter_sample *from);
+
+static inline void adapt_sample(struct adapter *adapter, const struct dlfilter_sample *from,
+				struct sample *to)
+{
+	struct event_slot *slot = &adapter->events[(uintptr_t)from->event / 16 % NR_EVENT_SLOTS];
+
+	if (slot->name != from->event)
+		*slot = (struct event_slot){ from->event, adapter_classify(adapter, from) };
+	to->kind = slot->kind;
+	to->flags = from->flags;
+	to->cpu = from->cpu;
+	to->pid = from->pid;
+	to->tid = from->tid;
+	to->time = from->time;
+	to->ip = from->ip;
+	to->target = from->addr;
+	to->callchain = from->raw_callchain;
+	to->nr_callchain = from->raw_callchain_nr;
+	to->branches = from->brstack;
+	to->nr_branches = from->brstack_nr;
+	if (to->kind == SAMPLE_EVENT) {
+		const uint8_t *cfe = from->raw_size >= 2 ? from->raw_data : (const uint8_t *)"\0";
+
+		to->event_type = cfe[0] & 0x1f;
+		to->vector = cfe[1];
+	}
+}
+
+#endif /* DLFILTER_ADAPTER_H */

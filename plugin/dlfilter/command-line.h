@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What perf was asked to do.  It tells a dlfilter none of this, so we read its command line. */
+#ifndef DLFILTER_COMMAND_LINE_H
+#define DLFILTER_COMMAND_LINE_H
+
+#include "run/options.h"
+
+struct command_line {
+	struct words words;
+	/* NULL if not given */
+	const char *input;
+	const char *symfs;
+	const char *vmlinux;
+	const char *kallsyms;
+	const char *itrace;
+	const char *filter; /* the name of an option that would filter samples */
+};
+
+int command_line_read(struct command_line *command, struct error *error);
+
+/* Does --itrace ask for any of these @letters? */
+bool itrace_has(const struct command_line *command, const char *letters);
+
+#endif /* DLFILTER_COMMAND_LINE_H */

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Ways round what a perf without our series does not give a dlfilter */
+#ifndef DLFILTER_UNPATCHED_H
+#define DLFILTER_UNPATCHED_H
+
+#include "analysis/base.h"
+#include "dlfilter/abi.h"
+
+/* Does this perf call auxtrace_error(), flag SPE's transactions, and survive a truncated file? */
+bool perf_is_patched(void *ctx);
+
+/*
+ * An overflow may leave no trace but the line that --itrace=e prints.  Stand in for
+ * stdout, and pass such lines to auxtrace_error(@data).  It gets no ctx.
+ */
+void catch_error_lines(void *data);
+void release_error_lines(void);
+
+#endif /* DLFILTER_UNPATCHED_H */

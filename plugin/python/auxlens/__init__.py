@@ -1,0 +1,137 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The reports of auxlens as rows, its x86 decoder, and helpers for perf script -s.
+
+A report takes the options of auxlens(1) as keywords, and returns a dict per row:
+
+    pandas.DataFrame(auxlens.irqsoff("perf.data", min="10us", cpu=[0, 1]))
+"""
+from __future__ import annotations
+
+import enum
+import os
+from typing import Any, NamedTuple, Sequence
+
+from . import _native
+
+__all__ = ["Error", "Flag", "Iflag", "Instruction", "LimitExceeded", "decode", "irqsoff", "lbr",
+           "parse_flags", "parse_iflag", "txn"]
+__version__ = _native.version()
+
+_ERROR, _USAGE, _EXCEEDED = 1, 2, 3
+
+
+class Error(Exception):
+    """The recording cannot give the report."""
+
+
+class LimitExceeded(Error):
+    """A window is longer than fail_over.  The whole report is in rows."""
+
+    rows: list[dict[str, Any]]
+
+
+class Flag(enum.IntFlag):
+    """The flags of a sample."""
+
+    BRANCH = 1 << 0
+    CALL = 1 << 1
+    RETURN = 1 << 2
+    CONDITIONAL = 1 << 3
+    SYSCALLRET = 1 << 4
+    ASYNC = 1 << 5
+    INTERRUPT = 1 << 6
+    TX_ABORT = 1 << 7
+    TRACE_BEGIN = 1 << 8
+    TRACE_END = 1 << 9
+    IN_TX = 1 << 10
+    VMENTRY = 1 << 11
+    VMEXIT = 1 << 12
+    INTR_DISABLE = 1 << 13
+    INTR_TOGGLE = 1 << 14
+    MISPREDICTED = 1 << 15
+    NOT_TAKEN = 1 << 16
+
+
+class Iflag(NamedTuple):
+    """A change of the interrupt flag.  iflag is the new state: True if enabled."""
+
+    iflag: bool
+    via_branch: bool
+    branch_ip: int | None
+
+
+class Instruction(NamedTuple):
+    """An x86 instruction, in the words of auxlens-insn(1)."""
+
+    length: int
+    op: str
+    branch: str
+    target: int | None
+    far: bool
+    iflag: str
+    tx: str
+
+
+def _words(name: str, value: object) -> list[str]:
+    option = "--" + name.replace("_", "-")
+    if value is None or isinstance(value, bool):
+        return [option] if value else []
+    if not isinstance(value, (list, tuple, set, frozenset, range)):
+        text = os.fsdecode(value) if isinstance(value, (bytes, os.PathLike)) else value
+        return [f"{option}={text}"]
+    if name == "time":
+        return [f"{option}=" + ",".join("" if end is None else f"{end:.9f}" for end in value)]
+    if not value and name != "skip":
+        raise ValueError(f"{name} is empty, which would select nothing")
+    return [word for item in value for word in _words(name, item)]
+
+
+def _report(command: str, path: str | os.PathLike[str], perf_options: Sequence[str],
+            options: dict[str, object]) -> list[dict[str, Any]]:
+    words = [word for name, value in options.items() for word in _words(name, value)]
+    words += [f"--input={os.fsdecode(path)}", "--", *perf_options]
+    status, raw, rows = _native.rows(command, tuple(os.fsencode(word) for word in words))
+    message = os.fsdecode(raw)
+    if status == _USAGE:
+        raise ValueError(message)
+    if status == _EXCEEDED:
+        exceeded = LimitExceeded(message)
+        exceeded.rows = rows
+        raise exceeded
+    if status == _ERROR:
+        raise Error(message)
+    return rows
+
+
+def irqsoff(path: str | os.PathLike[str] = "perf.data", *, perf_options: Sequence[str] = (),
+            **options: object) -> list[dict[str, Any]]:
+    """A row per complete window with interrupts off, or the rows of table=NAME."""
+    return _report("irqsoff", path, perf_options, options)
+
+
+def txn(path: str | os.PathLike[str] = "perf.data", *, perf_options: Sequence[str] = (),
+        **options: object) -> list[dict[str, Any]]:
+    """A row per TSX site (PT) or function (SPE, LBR), or the rows of table=NAME."""
+    return _report("txn", path, perf_options, options)
+
+
+def lbr(path: str | os.PathLike[str] = "perf.data", *, perf_options: Sequence[str] = (),
+        **options: object) -> list[dict[str, Any]]:
+    """A row per edge, or the rows of table=NAME."""
+    return _report("lbr", path, perf_options, options)
+
+
+def decode(code: bytes | bytearray | memoryview, ip: int = 0, bits: int = 64) -> Instruction:
+    """Decode the first instruction.  Raises ValueError("truncated") or ValueError("invalid")."""
+    return Instruction(*_native.decode(memoryview(code).tobytes(), ip, bits))
+
+
+def parse_iflag(raw: bytes) -> Iflag:
+    """Parse the "raw_buf" that perf script -s gives for an iflag event."""
+    iflag, via_branch, branch_ip = _native.iflag(raw)
+    return Iflag(bool(iflag), bool(via_branch), branch_ip if via_branch else None)
+
+
+def parse_flags(letters: str) -> Flag:
+    """Parse the "flags" of a sample in perf script -s, such as "bcDt"."""
+    return Flag(_native.flags(letters))

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef REPORT_HTML_H
+#define REPORT_HTML_H
+
+#include "report/page.h"
+
+/* Write @length bytes as the text of an element or of a quoted attribute. */
+void html_escape(FILE *file, const char *text, size_t length);
+
+/* @stacks are sorted rows of struct stack_row. */
+void html_flame(struct page *page, const struct table *stacks);
+
+#endif /* REPORT_HTML_H */

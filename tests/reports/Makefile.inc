@@ -1,0 +1,17 @@
+# SPDX-License-Identifier: GPL-2.0
+
+.PHONY: sanitized-plugin bench-irqsoff
+
+SANITIZED_TARGETS := $(patsubst build/%,build/sanitized/%,build/bin/auxlens $(DLFILTERS))
+
+sanitized-plugin: plugin
+	$(Q)$(MAKE) PLUGIN_OUT=build/sanitized \
+		PLUGIN_SANITIZE='-O1 -fsanitize=address,undefined -fno-sanitize-recover=all' \
+		$(SANITIZED_TARGETS)
+
+bench-irqsoff: plugin perf stock build/tests/mkperfdata build/traces/demo/perf.data \
+		| deps-reports-bench
+	$(Q)PYTHONPATH=tests:scripts $(PYTHON) tests/reports/bench.py $(BASE)
+
+TEST_TARGETS += sanitized-plugin build/traces/demo/perf.data
+BENCHMARKS += bench-irqsoff
