@@ -7,12 +7,25 @@
 
 #include "analysis/base.h"
 
+void format_into(char *text, size_t size, const char *format, va_list arguments)
+{
+	/* clang-tidy 14 sees va_start() only in the first file that it is given. */
+	vsnprintf(text, size, format, arguments); /* NOLINT(clang-analyzer-valist.Uninitialized) */
+}
+
+char *xvasprintf(const char *format, va_list arguments)
+{
+	char *text;
+
+	return must(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
 void set_error(struct error *error, const char *format, ...)
 {
 	va_list arguments;
 
 	va_start(arguments, format);
-	vsnprintf(error->message, sizeof(error->message), format, arguments);
+	format_into(error->message, sizeof(error->message), format, arguments);
 	va_end(arguments);
 }
 
@@ -36,10 +49,9 @@ char *xasprintf(const char *format, ...)
 	char *text;
 
 	va_start(arguments, format);
-	if (vasprintf(&text, format, arguments) < 0)
-		text = NULL;
+	text = xvasprintf(format, arguments);
 	va_end(arguments);
-	return must(text);
+	return text;
 }
 
 void *xgrow(void *array, size_t nr, size_t item_size)

@@ -3,6 +3,7 @@
 #ifndef ANALYSIS_BASE_H
 #define ANALYSIS_BASE_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -29,6 +30,12 @@ __attribute__((returns_nonnull)) void *xzalloc(size_t size);
 __attribute__((returns_nonnull)) __printf(1, 2) char *xasprintf(const char *format, ...);
 /* Make room for one more in an array of @nr items, which only this function has allocated. */
 __attribute__((returns_nonnull)) void *xgrow(void *array, size_t nr, size_t item_size);
+
+/* vsnprintf(), for a text that may be cut */
+__printf(3, 0) void format_into(char *text, size_t size, const char *format, va_list arguments);
+/* vasprintf(), which cannot fail */
+__attribute__((returns_nonnull))
+__printf(1, 0) char *xvasprintf(const char *format, va_list arguments);
 
 bool starts_with(const char *text, const char *prefix);
 

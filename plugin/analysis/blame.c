@@ -3,31 +3,52 @@
 
 #include "analysis/blame.h"
 
-/* Functions that turn interrupts off for their caller, with any suffix that GCC gives a clone */
-static const char wrapper_pattern[] =
-	"^_*("
-	"(do_)?(raw_)?(spin|read|write)_(try)?lock.*|"
-	"(raw_|arch_|native_|hard_)?(local_)?irq_(disable|save|restore)(_.*)?|"
-	"(native|pv_native|xen)_(irq_disable|restore_fl).*|"
-	"local_(try)?lock.*|"
-	"class_.*_(constructor|lock_ptr)|"
-	"(raw_spin_)?rq_(try)?lock.*|(task|this|double)_rq_lock.*|"
-	"(read_seqlock_excl|write_seqlock|read_seqbegin_or_lock).*|"
-	"(atomic|refcount)_dec_and_(raw_)?lock.*|"
-	"lock_(h?r?timer_base|task_sighand|timer)|irq_get_desc_(bus)?lock|"
-	"[a-z0-9_]*lock_irq(save)?(_nested)?"
-	")(\\..*)?$";
+/* Functions that turn interrupts off for their caller */
+static const char *const wrappers[] = {
+	"(do_)?(raw_)?(spin|read|write)_(try)?lock.*",
+	"(raw_|arch_|native_|hard_)?(local_)?irq_(disable|save|restore)(_.*)?",
+	"(native|pv_native|xen)_(irq_disable|restore_fl).*",
+	"local_(try)?lock.*",
+	"class_.*_(constructor|lock_ptr)",
+	"(raw_spin_)?rq_(try)?lock.*|(task|this|double)_rq_lock.*",
+	"(read_seqlock_excl|write_seqlock|read_seqbegin_or_lock).*",
+	"(atomic|refcount)_dec_and_(raw_)?lock.*",
+	"lock_(h?r?timer_base|task_sighand|timer)|irq_get_desc_(bus)?lock",
+	"[a-z0-9_]*lock_irq(save)?(_nested)?",
+	NULL,
+};
 
 /* Retpolines and the stuffing of the return stack make calls that never return. */
-static const char thunk_pattern[] = "^(__x86_(indirect_.*thunk|return_thunk)|__llvm_retpoline_|"
-				    "srso_|retbleed_|call_depth_return_thunk|__switch_to_asm$)";
+static const char *const thunks[] = {
+	"x86_(indirect_.*thunk.*|return_thunk)",
+	"(llvm_retpoline|srso|retbleed)_.*",
+	"call_depth_return_thunk",
+	"switch_to_asm",
+	NULL,
+};
+
+/* Match any of @names, after any underscores and before any suffix that GCC gives a clone. */
+static void compile(regex_t *pattern, const char *const *names)
+{
+	char *list = xasprintf("%s", *names), *text;
+
+	while (*++names) {
+		text = xasprintf("%s|%s", list, *names);
+		free(list);
+		list = text;
+	}
+	text = xasprintf("^_*(%s)(\\..*)?$", list);
+	if (regcomp(pattern, text, REG_EXTENDED | REG_NOSUB))
+		must(NULL);
+	free(text);
+	free(list);
+}
 
 void blame_init(struct blame *blame, const struct setup *setup)
 {
 	blame->setup = setup;
-	if (regcomp(&blame->wrappers, wrapper_pattern, REG_EXTENDED | REG_NOSUB) ||
-	    regcomp(&blame->thunks, thunk_pattern, REG_EXTENDED | REG_NOSUB))
-		must(NULL);
+	compile(&blame->wrappers, wrappers);
+	compile(&blame->thunks, thunks);
 }
 
 void blame_free(struct blame *blame)

@@ -57,33 +57,38 @@ static const struct column site_columns[] = {
 	COLUMN(site_row, worst_id, TEXT, AT_MAX),
 };
 
-/* Programs read CSV by position: add a column only at the end of this list. */
-#define WINDOW_COLUMNS                                                                             \
-	COLUMN(window_row, cpu, INTEGER, KEY), COLUMN(window_row, pid, INTEGER, KEY),              \
-		COLUMN(window_row, tid, INTEGER, KEY), COLUMN(window_row, start_ns, TIME, KEY),    \
-		COLUMN(window_row, duration_ns, DURATION, KEY),                                    \
-		COLUMN(window_row, start_ip, ADDRESS, KEY),                                        \
-		COLUMN(window_row, end_ip, ADDRESS, KEY), COLUMN(window_row, id, TEXT, KEY),       \
-		COLUMN(window_row, below_resolution, FLAG, KEY),                                   \
-		COLUMN(window_row, comm, TEXT, KEY), COLUMN(window_row, end_pid, INTEGER, KEY),    \
-		COLUMN(window_row, end_tid, INTEGER, KEY),                                         \
-		COLUMN(window_row, end_comm, TEXT, KEY), COLUMN(window_row, opened_by, TEXT, KEY), \
-		COLUMN(window_row, vector, INTEGER, KEY),                                          \
-		COLUMN(window_row, closed_by, TEXT, KEY), COLUMN(window_row, site, TEXT, KEY),     \
-		COLUMN(window_row, source, TEXT, KEY),                                             \
-		COLUMN(window_row, start_symbol, TEXT, KEY),                                       \
-		COLUMN(window_row, start_source, TEXT, KEY),                                       \
-		COLUMN(window_row, end_symbol, TEXT, KEY),                                         \
-		COLUMN(window_row, end_source, TEXT, KEY), COLUMN(window_row, stack, LINES, KEY)
-
-static const struct column window_columns[] = { WINDOW_COLUMNS };
-
-static const struct column longest_columns[] = {
-	WINDOW_COLUMNS,
+/* Programs read CSV by position: add a column only at the end of those that it has. */
+static const struct column window_columns[] = {
+	COLUMN(window_row, cpu, INTEGER, KEY),
+	COLUMN(window_row, pid, INTEGER, KEY),
+	COLUMN(window_row, tid, INTEGER, KEY),
+	COLUMN(window_row, start_ns, TIME, KEY),
+	COLUMN(window_row, duration_ns, DURATION, KEY),
+	COLUMN(window_row, start_ip, ADDRESS, KEY),
+	COLUMN(window_row, end_ip, ADDRESS, KEY),
+	COLUMN(window_row, id, TEXT, KEY),
+	COLUMN(window_row, below_resolution, FLAG, KEY),
+	COLUMN(window_row, comm, TEXT, KEY),
+	COLUMN(window_row, end_pid, INTEGER, KEY),
+	COLUMN(window_row, end_tid, INTEGER, KEY),
+	COLUMN(window_row, end_comm, TEXT, KEY),
+	COLUMN(window_row, opened_by, TEXT, KEY),
+	COLUMN(window_row, vector, INTEGER, KEY),
+	COLUMN(window_row, closed_by, TEXT, KEY),
+	COLUMN(window_row, site, TEXT, KEY),
+	COLUMN(window_row, source, TEXT, KEY),
+	COLUMN(window_row, start_symbol, TEXT, KEY),
+	COLUMN(window_row, start_source, TEXT, KEY),
+	COLUMN(window_row, end_symbol, TEXT, KEY),
+	COLUMN(window_row, end_source, TEXT, KEY),
+	COLUMN(window_row, stack, LINES, KEY),
+	/* Not in the stream */
 	COLUMN(window_row, recording, TEXT, KEY),
 	COLUMN(window_row, frames, LINES, KEY),
 	COLUMN(window_row, end_frames, LINES, KEY),
 };
+
+#define NR_NOT_STREAMED 3
 
 static const struct column call_columns[] = {
 	COLUMN(call_row, order, COUNT, KEY),	   COLUMN(call_row, depth, COUNT, KEY),
@@ -106,12 +111,17 @@ static const struct layout incomplete = { LAYOUT("incomplete", incomplete_row, i
 static const struct layout histogram = { LAYOUT("histogram", bucket_row, bucket_columns),
 					 .derived = true };
 static const struct layout sites = { LAYOUT("sites", site_row, site_columns), .order = "max_ns" };
-static const struct layout longest = { LAYOUT("longest", window_row, longest_columns),
+static const struct layout longest = { LAYOUT("longest", window_row, window_columns),
 				       .order = "duration_ns" };
 static const struct layout calls = { LAYOUT("calls", call_row, call_columns) };
 static const struct layout stacks = { LAYOUT("stacks", stack_row, stack_columns) };
 static const struct layout durations = { LAYOUT("durations", bucket_row, bucket_columns) };
-static const struct layout windows = { LAYOUT("windows", window_row, window_columns) };
+static const struct layout windows = {
+	.name = "windows",
+	.columns = window_columns,
+	.nr_columns = ARRAY_SIZE(window_columns) - NR_NOT_STREAMED,
+	.row_size = sizeof(struct window_row),
+};
 
 static uint64_t power_of_two_in(uint64_t ns)
 {

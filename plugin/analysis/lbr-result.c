@@ -14,16 +14,14 @@ static const struct column summary_columns[] = {
 	COLUMN(lbr_summary, cycles, COUNT, SUM),
 };
 
-/* For a row that begins with a struct branch_counts */
-#define COUNTS_COLUMNS                                                                          \
-	COLUMN(branch_counts, count, COUNT, SUM), COLUMN(branch_counts, share, SHARE, DERIVED), \
-		COLUMN(branch_counts, predicted, COUNT, SUM),                                   \
-		COLUMN(branch_counts, mispredicted, COUNT, SUM),                                \
-		COLUMN(branch_counts, mispredict_rate, SHARE, DERIVED)
-
+/* A type_row and an edge_row begin with a struct branch_counts. */
 static const struct column type_columns[] = {
 	COLUMN(type_row, type, TEXT, KEY),
-	COUNTS_COLUMNS,
+	COLUMN(branch_counts, count, COUNT, SUM),
+	COLUMN(branch_counts, share, SHARE, DERIVED),
+	COLUMN(branch_counts, predicted, COUNT, SUM),
+	COLUMN(branch_counts, mispredicted, COUNT, SUM),
+	COLUMN(branch_counts, mispredict_rate, SHARE, DERIVED),
 };
 
 static const struct column edge_columns[] = {
@@ -35,7 +33,11 @@ static const struct column edge_columns[] = {
 	COLUMN(edge_row, source, TEXT, KEY),
 	COLUMN(edge_row, from_ip, ADDRESS, MIN),
 	COLUMN(edge_row, to_ip, ADDRESS, MIN),
-	COUNTS_COLUMNS,
+	COLUMN(branch_counts, count, COUNT, SUM),
+	COLUMN(branch_counts, share, SHARE, DERIVED),
+	COLUMN(branch_counts, predicted, COUNT, SUM),
+	COLUMN(branch_counts, mispredicted, COUNT, SUM),
+	COLUMN(branch_counts, mispredict_rate, SHARE, DERIVED),
 };
 
 static const struct column block_columns[] = {
@@ -84,11 +86,13 @@ static void derive(struct result *result)
 	if (all->branches && !all->predicted && !all->mispredicted)
 		result_note(result, "The entries do not say whether they were predicted.");
 	if (all->branches && !all->timed_blocks)
-		result_note(result, "No blocks: they need cycle counts (Skylake and later) and "
-				    "every branch (perf record -b).");
+		result_note(
+			result,
+			"No blocks: they need cycle counts (Skylake and later) and every branch (perf record -b).");
 	if (all->typed_by_cpu + all->typed_by_decoder < all->branches)
-		result_note(result, "Some types are unknown: record with -j any,save_type, or give "
-				    "the binaries with --symfs and --vmlinux.");
+		result_note(
+			result,
+			"Some types are unknown: record with -j any,save_type, or give the binaries with --symfs and --vmlinux.");
 }
 
 static int main_table(const struct result *result __unused)

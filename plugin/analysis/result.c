@@ -110,7 +110,7 @@ void result_note(struct result *result, const char *format, ...)
 	char text[1024];
 
 	va_start(arguments, format);
-	vsnprintf(text, sizeof(text), format, arguments);
+	format_into(text, sizeof(text), format, arguments);
 	va_end(arguments);
 	note.text = intern(&result->strings, text);
 	table_add(&result->tables[TABLE_NOTES], &note);

@@ -89,10 +89,9 @@ const char *internf(struct strings *strings, const char *format, ...)
 	char *text;
 
 	va_start(arguments, format);
-	if (vasprintf(&text, format, arguments) < 0)
-		text = NULL;
+	text = xvasprintf(format, arguments);
 	va_end(arguments);
-	interned = intern(strings, must(text));
+	interned = intern(strings, text);
 	free(text);
 	return interned;
 }

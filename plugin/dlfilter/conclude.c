@@ -10,11 +10,11 @@ static const char *unread_code(struct session *session)
 	struct strings *strings = session->program.strings;
 
 	if (is_kernel_address(session->unread_ip))
-		return internf(strings,
-			       "perf cannot read the kernel's code at %#" PRIx64
-			       ": give the kernel that ran with --vmlinux or --symfs, record with "
-			       "--kcore, or use --quick.",
-			       session->unread_ip);
+		return internf(
+			strings,
+			"perf cannot read the kernel's code at %#" PRIx64
+			": give the kernel that ran with --vmlinux or --symfs, record with --kcore, or use --quick.",
+			session->unread_ip);
 	return internf(strings,
 		       "perf cannot read the code at %#" PRIx64
 		       ": give the binaries and the vmlinux with --symfs, or use --quick.",
@@ -30,16 +30,16 @@ static const char *remarks(struct session *session)
 	if (session->has_unread_code)
 		lines_add(&lines, unread_code(session));
 	if (session->adapter.hides_kernel_symbols)
-		lines_add(&lines,
-			  "The recording is of another kernel than the one that is running: "
-			  "--vmlinux or --kallsyms gives its symbols.");
+		lines_add(
+			&lines,
+			"The recording is of another kernel than the one that is running: --vmlinux or --kallsyms gives its symbols.");
 	if (is_irqsoff && session->recording.pt_excludes_kernel)
 		lines_add(&lines, "The kernel was not traced, so its windows are not here.");
 	if (is_irqsoff && session->report.setup.quick &&
 	    !(session->recording.pt_config & PT_POWER_EVENTS))
-		lines_add(&lines,
-			  "Without binaries, kernel symbols or pwr_evt, quick decoding cannot "
-			  "tell idle from a window.");
+		lines_add(
+			&lines,
+			"Without binaries, kernel symbols or pwr_evt, quick decoding cannot tell idle from a window.");
 	return intern_lines(strings, &lines);
 }
 

@@ -110,7 +110,7 @@ int filter_event_early(void *data, const struct dlfilter_sample *from, void *ctx
 int auxtrace_error(void *data, const struct dlfilter_auxtrace_error *error, void *ctx __unused)
 {
 	struct session *session = data;
-	const struct stage *stages[] = { &session->report, &session->transactions };
+	const struct stage *stages[] = { &session->report, &session->transactions, NULL };
 	enum gap gap = error->code == PT_ERROR_OVERFLOW ? GAP_OVERFLOW :
 		       error->code == PT_ERROR_LOST	? GAP_LOST_DATA :
 							  GAP_DECODE_ERROR;
@@ -122,7 +122,7 @@ int auxtrace_error(void *data, const struct dlfilter_auxtrace_error *error, void
 		session->has_unread_code = true;
 		session->unread_ip = error->ip;
 	}
-	for (size_t i = 0; i < ARRAY_SIZE(stages); i++) {
+	for (size_t i = 0; stages[i]; i++) {
 		if (stages[i]->ops && stages[i]->ops->gap)
 			stages[i]->ops->gap(stages[i]->state, error->cpu, error->tid, gap);
 	}

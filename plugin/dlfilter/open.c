@@ -37,10 +37,10 @@ static int read_recording(struct session *session, struct error *error)
 	if (recording_read(recording, path, session->name, error))
 		return -1;
 	if (recording->truncated && !session->is_patched)
-		return fail(error,
-			    "%s is truncated, and this perf may hang or crash on it; the perf "
-			    "of auxlens reads what is there",
-			    session->name);
+		return fail(
+			error,
+			"%s is truncated, and this perf may hang or crash on it; the perf of auxlens reads what is there",
+			session->name);
 	return check_recording(&session->options, recording, session->name, error);
 }
 
@@ -68,9 +68,9 @@ static int check_itrace(const struct session *session, struct error *error)
 			return fail(error, "for Intel PT, txn needs perf script --itrace=qxbe");
 	} else if (options->kind == &txn_kind && session->recording.has_spe) {
 		if (!session->is_patched)
-			return fail(error,
-				    "this perf drops the TXN event of Arm SPE records, so no "
-				    "share can be given; use the perf of auxlens");
+			return fail(
+				error,
+				"this perf drops the TXN event of Arm SPE records, so no share can be given; use the perf of auxlens");
 		if (!itrace_has(command, "i"))
 			return fail(error, "for Arm SPE, txn needs perf script --itrace=i1i");
 	}
@@ -157,10 +157,10 @@ int session_open(struct session *session, const struct analysis_ops *analysis,
 	    command_line_read(&session->command, error))
 		return -1;
 	if (session->command.filter)
-		return fail(error,
-			    "perf's --%s does not apply to a report; use the report's own "
-			    "--cpu, --pid, --tid, --comm or --time",
-			    session->command.filter);
+		return fail(
+			error,
+			"perf's --%s does not apply to a report; use the report's own --cpu, --pid, --tid, --comm or --time",
+			session->command.filter);
 
 	session->outcome.status = AUXLENS_ERROR;
 	if (read_recording(session, error) || check_itrace(session, error))

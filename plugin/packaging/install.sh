@@ -52,7 +52,7 @@ put 644 lib/auxlens/traceevent build/traceevent/*.so
 put 644 "$(python_folder)/auxlens" build/python/auxlens/{*.py,*.pyi,*.so,py.typed}
 put 644 share/man/man1 Documentation/man/*.1
 put 644 share/doc/auxlens Documentation/*.md
-put 644 share/doc/auxlens/examples plugin/python/count_disables.py
+put 644 share/doc/auxlens/examples plugin/python/examples/count_disables.py
 
 generate 644 lib/pkgconfig/auxlens.pc <<-EOF
 	prefix=$prefix

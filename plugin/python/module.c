@@ -123,7 +123,8 @@ static PyObject *iflag(PyObject *module __unused, PyObject *parameters)
 	if (!PyArg_ParseTuple(parameters, "y#", &raw, &size))
 		return NULL;
 	if (auxlens_iflag_parse(raw, size, &change))
-		return PyErr_Format(PyExc_ValueError, "%zd bytes are no iflag payload", size);
+		return PyErr_Format(PyExc_ValueError, "%zd bytes are too few for the payload",
+				    size);
 	return Py_BuildValue("iiK", change.iflag, change.via_branch,
 			     (unsigned long long)change.branch_ip);
 }

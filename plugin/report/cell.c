@@ -13,7 +13,7 @@ static __printf(1, 2) struct spelling spell(const char *format, ...)
 	va_list arguments;
 
 	va_start(arguments, format);
-	vsnprintf(spelling.text, sizeof(spelling.text), format, arguments);
+	format_into(spelling.text, sizeof(spelling.text), format, arguments);
 	va_end(arguments);
 	return spelling;
 }

@@ -11,9 +11,6 @@
 EMBED(page_style, "plugin/report/page.css");
 EMBED(page_script, "plugin/report/page.js");
 
-extern const char page_style[] __attribute__((visibility("hidden")));
-extern const char page_script[] __attribute__((visibility("hidden")));
-
 void html_escape(FILE *file, const char *text, size_t length)
 {
 	for (size_t i = 0; i < length; i++) {
@@ -53,7 +50,7 @@ static void write_facts(struct page *page, const struct fact *facts, size_t nr)
 	fputs("</dl>\n", page->file);
 }
 
-static void note(struct page *page, const char *text)
+static void write_note(struct page *page, const char *text)
 {
 	element(page->file, "<p class=\"note\">", text, "</p>\n");
 }
@@ -105,7 +102,7 @@ static void write_sheet(struct page *page, const struct sheet *sheet)
 	fputs("</tbody></table></div>\n", file);
 }
 
-static void bar(struct page *page, const char *label, uint64_t count, double length)
+static void write_bar(struct page *page, const char *label, uint64_t count, double length)
 {
 	element(page->file, "<div class=\"bar\"><span>", label, "</span>");
 	fprintf(page->file, "<span>%s</span><span>", spell_count(count).text);
@@ -130,10 +127,10 @@ const struct page_ops html_page = {
 	.is_interactive = true,
 	.begin = begin,
 	.facts = write_facts,
-	.note = note,
+	.note = write_note,
 	.heading = heading,
 	.sheet = write_sheet,
-	.bar = bar,
+	.bar = write_bar,
 	.listing = listing,
 	.flame = html_flame,
 	.end = end,

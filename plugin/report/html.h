@@ -4,6 +4,10 @@
 
 #include "report/page.h"
 
+/* page.css and page.js */
+extern const char page_style[] __attribute__((visibility("hidden")));
+extern const char page_script[] __attribute__((visibility("hidden")));
+
 /* Write @length bytes as the text of an element or of a quoted attribute. */
 void html_escape(FILE *file, const char *text, size_t length);
 

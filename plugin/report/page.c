@@ -16,7 +16,7 @@ void page_fact(struct page *page, const char *label, const char *format, ...)
 
 	fact->label = label;
 	va_start(arguments, format);
-	vsnprintf(fact->value, sizeof(fact->value), format, arguments);
+	format_into(fact->value, sizeof(fact->value), format, arguments);
 	va_end(arguments);
 }
 

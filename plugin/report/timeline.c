@@ -34,8 +34,7 @@ static size_t group_of(struct timeline *timeline, const struct slice *slice)
 		group->number = next_number(timeline);
 		begin_event(timeline);
 		fprintf(timeline->file,
-			"{\"ph\": \"M\", \"name\": \"process_name\", \"pid\": %zu, "
-			"\"args\": {\"name\": \"%s\"}}",
+			"{\"ph\": \"M\", \"name\": \"process_name\", \"pid\": %zu, \"args\": {\"name\": \"%s\"}}",
 			group->number, slice->track);
 	}
 	return group->number;
@@ -50,8 +49,7 @@ static size_t track_of(struct timeline *timeline, size_t group, const struct sli
 		track->number = next_number(timeline);
 		begin_event(timeline);
 		fprintf(timeline->file,
-			"{\"ph\": \"M\", \"name\": \"thread_name\", \"pid\": %zu, \"tid\": %zu, "
-			"\"args\": {\"name\": \"%s %03d\"}}",
+			"{\"ph\": \"M\", \"name\": \"thread_name\", \"pid\": %zu, \"tid\": %zu, \"args\": {\"name\": \"%s %03d\"}}",
 			group, track->number, slice->cpu >= 0 ? "CPU" : "Thread",
 			slice->cpu >= 0 ? slice->cpu : slice->task.tid);
 	}

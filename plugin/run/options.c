@@ -106,11 +106,10 @@ void words_add(struct words *words, const char *format, ...)
 	char *word;
 
 	va_start(arguments, format);
-	if (vasprintf(&word, format, arguments) < 0)
-		word = NULL;
+	word = xvasprintf(format, arguments);
 	va_end(arguments);
 	words->items = xgrow(words->items, words->nr + 1, sizeof(char *));
-	words->items[words->nr++] = must(word);
+	words->items[words->nr++] = word;
 	words->items[words->nr] = NULL;
 }
 

@@ -17,8 +17,8 @@ static int check_irqsoff(const struct recording *recording, const char *name, st
 	if (!(recording->pt_config & PT_EVENT_TRACE))
 		return fail(
 			error,
-			"%s was recorded without Event Trace, so it does not show the interrupt "
-			"flag." ADVICE(RECORD_EVENT_TRACE),
+			"%s was recorded without Event Trace, so it does not show the interrupt flag." ADVICE(
+				RECORD_EVENT_TRACE),
 			name);
 	if (!(recording->pt_config & PT_TSC))
 		return fail(error, "%s was recorded without timestamps." ADVICE(RECORD_EVENT_TRACE),

@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: GPL-2.0
+import shutil
+
+import pytest
+
+from project import BUILD, run
+from reports.support import THREE_SITES, Auxlens, build
+
+
+@pytest.fixture(scope="session")
+def system_perf():
+    path = shutil.which("perf")
+    if not path or run(path, "script", "--list-dlfilters", check=False).returncode:
+        pytest.skip("the system has no perf with dlfilters")
+    return path
+
+
+@pytest.fixture(scope="session")
+def sanitized(perf_of):
+    """The sanitized build.  perf leaks, so test_sanitizers.py looks for our leaks itself."""
+    runtime = run("gcc", "-print-file-name=libasan.so").stdout.strip()
+    return Auxlens(perf_of("6.12"), BUILD / "sanitized/bin/auxlens",
+                   {"LD_PRELOAD": runtime, "ASAN_OPTIONS": "detect_leaks=0:exitcode=99",
+                    "UBSAN_OPTIONS": "exitcode=99"})
+
+
+@pytest.fixture(params=["6.12", "mainline", "6.12-stock", "system", "sanitized"])
+def auxlens(request, perf_of):
+    """The command, with each perf in turn, and with sanitizers."""
+    if request.param == "sanitized":
+        return request.getfixturevalue("sanitized")
+    return Auxlens(request.getfixturevalue("system_perf") if request.param == "system"
+                   else perf_of(request.param))
+
+
+@pytest.fixture
+def ours(perf_of):
+    return Auxlens(perf_of("6.12"))
+
+
+@pytest.fixture(scope="session")
+def three_sites(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("three-sites")
+    build(folder, THREE_SITES)
+    return folder

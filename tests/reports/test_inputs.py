@@ -1,0 +1,124 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Bad and unusual input, and outputs that fail."""
+import gzip
+import os
+import pty
+import resource
+import signal
+import subprocess
+
+import pytest
+
+from project import BUILD, run
+from reports.support import AUXLENS, DEMO, THREE_SITES, Auxlens, build, source
+
+
+def directly(perf, report, trace, *options, **keywords):
+    return run(perf, "script", *source(trace), "--dlfilter",
+               BUILD / f"dlfilters/dlfilter-{report}.so", *options, **keywords)
+
+
+@pytest.mark.parametrize("change, cause", [
+    (lambda data: b"", "is empty"), (lambda data: b"hello, world\n" * 20, "not a perf.data"),
+    (lambda data: data[:5], "truncated"), (lambda data: data[:150], "truncated"),
+    (lambda data: data[:500], "truncated"), (lambda data: data[:len(data) // 2], "truncated"),
+    (lambda data: data[:-1], "truncated"), (lambda data: data[7::-1] + data[8:], "byte order"),
+    (lambda data: data[:48] + bytes(8) + data[56:1000], "truncated"), (gzip.compress, "gzip -dc")])
+def test_a_bad_file_keeps_the_old_output(auxlens, tmp_path, change, cause):
+    bad, output = tmp_path / "bad.data", tmp_path / "report.json"
+    bad.write_bytes(change((DEMO / "perf.data").read_bytes()))
+    output.write_text("old")
+    done = auxlens("irqsoff", bad, "--symfs", DEMO / "symfs", "-o", output, "--fail-over=1s",
+                   status=1, timeout=60)
+    assert cause in done.stderr.splitlines()[-1] and output.read_text() == "old"
+    assert not list(tmp_path.glob(".*"))
+
+
+def test_our_perf_reports_the_start_of_a_cut_file(ours, tmp_path):
+    (tmp_path / "cut").write_bytes((DEMO / "perf.data").read_bytes()[:120000])
+    report = ours.json("irqsoff", tmp_path / "cut", "--symfs", DEMO / "symfs", status=1)
+    assert report["trace"]["truncated"] and report["summary"]["windows"] > 100
+
+
+@pytest.mark.parametrize("pipe_mode", [False, True])
+def test_a_piped_recording(auxlens, tmp_path, pipe_mode):
+    build(tmp_path, THREE_SITES, pipe=pipe_mode)
+    with subprocess.Popen(["cat", tmp_path / "perf.data"], stdout=subprocess.PIPE) as cat:
+        report = auxlens.json("irqsoff", tmp_path, "-i", "-", stdin=cat.stdout)
+    assert [row["duration_ns"] for row in report["longest"]] == [5000, 2000, 1000, 300]
+
+
+def test_missing_vmlinux(auxlens, tmp_path):
+    (tmp_path / "init").symlink_to(DEMO / "symfs/init")
+    done = auxlens("irqsoff", DEMO / "perf.data", "--symfs", tmp_path, "--format=csv", status=1)
+    assert "--vmlinux" in done.stderr and not done.stdout
+    assert "No such file" in auxlens("irqsoff", DEMO, "--vmlinux=/nowhere", status=1).stderr
+
+
+def test_advice_in_place_of_an_empty_report(ours, tmp_path):
+    build(tmp_path, THREE_SITES.replace("pt event", "pt cap=1"))
+    for report, advice in (("irqsoff", "intel_pt/event"), ("lbr", "perf record -b")):
+        done = ours(report, tmp_path, status=1)
+        assert advice in done.stderr and not done.stdout
+
+
+@pytest.mark.parametrize("form", ["text", "json", "csv", "html", "timeline"])
+def test_a_full_disk(sanitized, tmp_path, form):
+    done = sanitized("irqsoff", DEMO, "--format", form, "-o", "/dev/full", status=1)
+    assert "No space left" in done.stderr
+
+    def limit():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2500, 2500))
+    output = tmp_path / "out"
+    output.write_text("old")
+    done = sanitized("irqsoff", DEMO, "--format", form, "-o", output, status=1, preexec_fn=limit)
+    assert "too large" in done.stderr
+    assert list(tmp_path.iterdir()) == [output] and output.read_text() == "old"
+
+
+def test_a_perf_that_fails_late_leaves_no_report(ours, three_sites, tmp_path):
+    wrapper = tmp_path / "perf"
+    wrapper.write_text(f'#!/bin/sh\n"{ours.perf}" "$@"\nexit 7\n')
+    wrapper.chmod(0o755)
+    done = Auxlens(wrapper)("irqsoff", three_sites, status=1)
+    assert "status 7" in done.stderr and not done.stdout
+    assert "cannot run" in Auxlens(tmp_path / "none")("irqsoff", three_sites, status=1).stderr
+
+
+def test_the_output_is_never_the_input(ours, three_sites):
+    assert "would replace" in ours("irqsoff", three_sites, "-o", three_sites / "perf.data",
+                                   status=1).stderr
+
+
+@pytest.mark.parametrize("options", [
+    ["--min=5"], ["--top=0"], ["--cpu=3-1"], ["--time=2,1"], ["--skip=("], ["--format=xml"],
+    ["--quick=1"], ["--nonsense"], ["--window=c0-1", "--quick"], ["--table=sites"],
+    ["--format=csv", "--table=x"], ["--min"], ["--", "--time", "1,2"], ["--", "-C0"]])
+def test_usage(sanitized, three_sites, options):
+    assert not sanitized("irqsoff", three_sites, *options, status=2).stdout
+
+
+@pytest.mark.parametrize("name", ["6.12", "6.12-stock"])
+def test_the_dlfilter_by_itself(ours, perf_of, three_sites, name):
+    perf = perf_of(name)
+    done = directly(perf, "irqsoff", three_sites, "--itrace=Ig64rpe", "--dlarg", "format=csv")
+    assert done.stdout == ours("irqsoff", three_sites, "--format=csv").stdout
+    assert directly(perf, "irqsoff", three_sites, "--itrace=Ibe", "--dlarg=--fail-over=1us",
+                    check=False).returncode == 3
+    done = directly(perf, "irqsoff", three_sites, check=False)
+    assert done.returncode == 1 and "--itrace=Ig64rpe" in done.stderr
+    listed = run(perf, "script", "-v", "--list-dlfilters", cwd=BUILD / "dlfilters").stdout
+    assert all(text in listed for text in ("interrupts were off", "aborts", "hot edges", "--skip"))
+
+
+def test_progress_is_shown_on_a_terminal_only(perf_of, shared_trace):
+    command = [AUXLENS, "irqsoff", "--perf", perf_of("6.12-stock"), "--fail-over=1s",
+               *source(shared_trace("large-kernel"))]
+    assert "of trace" not in run(*command).stderr
+    master, slave = pty.openpty()
+    subprocess.run(command, stdout=subprocess.DEVNULL, stderr=slave, check=True)
+    os.write(slave, b".")
+    assert b" of trace, " in os.read(master, 4096)
+    os.close(master)
+    os.close(slave)

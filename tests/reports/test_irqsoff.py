@@ -1,0 +1,170 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The windows, against what an emulator executed and what cases spell out."""
+import math
+
+import pytest
+
+from project import TOP
+from reports.support import DEMO, HEAD, build
+
+FLAT = "[config]\npt event\n[kernel]\nstart: nop\noff: cli\nmid: nop\non: sti\nend: nop\n[cpu 0]\n"
+OPEN = HEAD + "tip.pge start\ntsc 2000; mode.exec if=0; fup off\n"
+
+
+def truth_of(trace):
+    rows = [line.split() for line in (trace / "windows").read_text().splitlines()]
+    return [(int(cycles) / 2, int(start, 16), int(end, 16)) for _, cycles, start, end in rows]
+
+
+def edges(rows):
+    return [(int(row["start_ip"], 16), int(row["end_ip"], 16)) for row in rows]
+
+
+@pytest.mark.parametrize("name, tolerance", [("demo", 50), ("kernel-cyc", 50), ("kernel-mtc", 700),
+                                             ("kernel-fup-next", 50)])
+def test_windows_equal_the_truth(auxlens, shared_trace, name, tolerance):
+    trace = DEMO if name == "demo" else shared_trace(name)
+    rows, truth = auxlens.csv("irqsoff", trace), truth_of(trace)
+    assert ",".join(rows[0]).startswith("cpu,pid,tid,start_ns,duration_ns,start_ip,end_ip,")
+    assert edges(rows) == [window[1:] for window in truth]
+    durations = [int(row["duration_ns"]) for row in rows]
+    assert max(abs(ns - window[0]) for ns, window in zip(durations, truth)) <= tolerance
+    assert sum(durations) == pytest.approx(sum(window[0] for window in truth), rel=0.03)
+    assert "unknown" not in {row[end] for row in rows for end in ("opened_by", "closed_by")}
+    assert not any("__x86_indirect_thunk" in row["stack"] for row in rows)
+
+
+def test_summary_follows_from_the_windows(ours):
+    durations = sorted(int(row["duration_ns"]) for row in ours.csv("irqsoff", DEMO))
+    report = ours.json("irqsoff", DEMO)
+    summary = report["summary"]
+    assert (summary["windows"], summary["max_ns"]) == (len(durations), durations[-1])
+    for name, share in (("p50_ns", 0.5), ("p99_ns", 0.99), ("p999_ns", 0.999)):
+        exact = durations[math.ceil(share * len(durations)) - 1]
+        assert exact <= summary[name] <= exact * 1.008
+    for table in ("sites", "stacks", "cpus"):
+        assert sum(row["total_ns"] for row in report[table]) == sum(durations)
+    for bar in report["histogram"]:
+        assert bar["windows"] == sum(bar["from_ns"] <= ns < bar["below_ns"] for ns in durations)
+    assert [row["duration_ns"] for row in report["longest"]] == durations[:-101:-1]
+
+
+def test_the_planted_window_comes_first(auxlens):
+    window = auxlens.json("irqsoff", DEMO)["longest"][0]
+    assert window["site"].startswith("planted_flush_queue+")
+    path, line = window["source"].split(":")
+    assert "lock_irqsave" in (TOP / path).read_text().splitlines()[int(line) - 1]
+    assert window["frames"][2].startswith("planted_syscall+")
+    assert any(frame.startswith("work (inlined) at ") for frame in window["frames"])
+
+    calls = auxlens.json("irqsoff", DEMO, "--window", window["id"])["calls"]
+    assert sum(call["self_ns"] for call in calls) == window["duration_ns"]
+    assert calls[0]["function"] == "planted_flush_queue"
+    assert max(calls, key=lambda call: call["self_ns"])["function"].startswith("planted_")
+
+
+def test_quick_finds_every_window_without_binaries(auxlens):
+    full = auxlens.csv("irqsoff", DEMO)
+    quick = auxlens.csv("irqsoff", DEMO / "perf.data", "--quick")
+    assert [row["id"] for row in quick] == [row["id"] for row in full]
+    for rough, exact in zip(quick, full):
+        assert abs(int(rough["duration_ns"]) - int(exact["duration_ns"])) <= 100
+        for end in ("opened_by", "closed_by"):
+            assert rough[end] == exact[end] or exact[end] in ("cli", "sti", "popf")
+
+
+def test_the_task_at_both_ends(ours):
+    switches = [row for row in ours.csv("irqsoff", DEMO) if row["tid"] != row["end_tid"]]
+    tids = [line.split()[3] for line in (DEMO / "tasks").read_text().splitlines()]
+    assert [(row["tid"], row["end_tid"]) for row in switches] == list(zip(tids, tids[1:]))
+
+
+@pytest.mark.parametrize("name, windows, incomplete, idle", [
+    ("one-window", [5000], 0, 0), ("overflow-in-window", [], 1, 0), ("time-backwards", [0], 0, 0),
+    ("idle-mwait", [], 0, 1), ("if-unchanged", [], 0, 0), ("nmi-after-cli", [], 1, 0)])
+def test_traps(auxlens, shared_trace, name, windows, incomplete, idle):
+    report = auxlens.json("irqsoff", shared_trace(f"small/{name}"))
+    assert [row["duration_ns"] for row in report["longest"]] == windows
+    assert edges(report["longest"]) == [(0x401000, 0x401002)] * len(windows)
+    assert (report["summary"]["incomplete"], report["summary"]["idle_windows"]) == (incomplete, idle)
+
+
+def test_blame(auxlens, three_sites):
+    report = auxlens.json("irqsoff", three_sites)
+    assert [(row["site"], row["windows"], row["total_ns"]) for row in report["sites"]] == [
+        ("outer+0x5", 2, 6000), ("interrupt 236: handler", 1, 2000), ("other+0x5", 1, 300)]
+    assert report["sites"][0]["source"].endswith("trace.case:5")
+    skipped = auxlens.json("irqsoff", three_sites, "--skip", "^oth")
+    assert skipped["sites"][2]["site"] == "victim+0x0"
+
+
+@pytest.mark.parametrize("options, ids", [
+    ([], "c0-1 c0-2 c0-3 c1-1"), (["--cpu=1"], "c1-1"), (["-C", "0-3"], "c0-1 c0-2 c0-3 c1-1"),
+    (["--tid=101"], "c1-1"), (["--pid=7"], ""), (["--comm=nobody"], ""),
+    (["--min=1.5us"], "c0-1 c0-3"), (["--time=0.000003,0.000009"], "c0-2 c1-1")])
+def test_filters_keep_the_ids(ours, three_sites, options, ids):
+    assert sorted(row["id"] for row in ours.csv("irqsoff", three_sites, *options)) == ids.split()
+
+
+@pytest.mark.parametrize("packets, reason, at_least", [
+    (OPEN + "tsc 90000; fup on; tip.pgd", "end of trace", 88000),
+    (OPEN + "ovf; tsc 90000; fup mid; mode.exec if=1; fup on; fup end; tip.pgd", "overflow", 0),
+    (OPEN + "ovf; tsc 90000; mode.exec if=1; fup end", "overflow", 0),
+    (OPEN + "fup mid; tip.pgd; tsc 90000; tip.pge mid; mode.exec if=1; fup on; fup end; tip.pgd",
+     "trace gap", 0),
+    ("psb; tsc 1000; mode.exec; psbend; tip.pge mid\n"
+     "tsc 61000; mode.exec if=1; fup on; fup end; tip.pgd", "start of trace", 60000)])
+def test_a_cut_window_is_no_duration(auxlens, tmp_path, packets, reason, at_least):
+    build(tmp_path, FLAT + packets)
+    report = auxlens.json("irqsoff", tmp_path, "--fail-over=50us", status=3 if at_least else 0)
+    assert (report["summary"]["windows"], report["summary"]["incomplete"]) == (0, 1)
+    assert [(row["reason"], row["at_least_ns"]) for row in report["incomplete"]] == [
+        (reason, at_least)]
+
+
+def test_fail_over(auxlens, three_sites):
+    auxlens("irqsoff", three_sites, "--fail-over=5us")
+    assert "c0-1" in auxlens("irqsoff", three_sites, "--fail-over=4999ns", status=3).stderr
+    auxlens("irqsoff", three_sites, "--fail-over=5us", "--cpu=9", status=1)
+
+
+def test_a_decode_error_never_passes(auxlens, tmp_path):
+    build(tmp_path, FLAT.replace("mid: nop", "mid: jmp *%rax") + OPEN + "tip 0x1234; tnt t")
+    done = auxlens("irqsoff", tmp_path, "--fail-over=1s", status=1)
+    assert "could not be decoded" in done.stderr and "decode error" in done.stdout
+
+
+@pytest.mark.parametrize("quick", [[], ["--quick"]])
+def test_an_nmi_does_not_end_a_window(auxlens, tmp_path, quick):
+    labels = build(tmp_path, FLAT.replace("[cpu 0]", "nmi: iretq\n[cpu 0]") + OPEN + """
+        tsc 3000; cfe INTR 2; fup on; tip nmi
+        tsc 4000; cfe IRET ip; fup nmi; tip on
+        tsc 5000; mode.exec if=1; fup on; fup end; tip.pgd""")
+    [row] = auxlens.csv("irqsoff", tmp_path, *quick)
+    assert (row["duration_ns"], row["closed_by"]) == ("3000", "sti")
+    assert edges([row]) == [(labels["off"], labels["on"])]
+
+
+@pytest.mark.parametrize("shift", [0, 1])
+def test_placement_is_learned_where_the_bytes_are_ambiguous(auxlens, tmp_path, shift):
+    code = "off: cli\ncli" if shift else "mov $0xfa, %al\noff: cli"
+    labels = build(tmp_path, FLAT.replace("off: cli", code) + HEAD + f"""tip.pge start
+        mode.exec if=0; fup off+{shift}; mode.exec if=1; fup on+{shift}; fup end+1; tip.pgd""")
+    assert edges(auxlens.csv("irqsoff", tmp_path)) == [(labels["off"], labels["on"])]
+
+
+@pytest.mark.parametrize("body, flow, idle", [
+    ("mwait", "", 1), ("pause", "", 0), ("mov $0xc9010f, %eax", "", 0),
+    ("call *%rax", "tip sleep; tsc 900000; tnt t", 1)])
+def test_idle_is_counted_apart(auxlens, tmp_path, body, flow, idle):
+    build(tmp_path, FLAT.replace("mid: nop", body).replace("[cpu", "sleep: mwait\nret\n[cpu")
+          + OPEN + f"{flow}\ntsc 900000; mode.exec if=1; fup on; fup end; tip.pgd")
+    summary = auxlens.json("irqsoff", tmp_path)["summary"]
+    assert (summary["idle_windows"], summary["windows"]) == (idle, 1 - idle)
+
+
+def test_resolution_is_stated(ours, tmp_path):
+    build(tmp_path, FLAT.replace("pt event", "pt event mtc mtc_period=3 ticks_per_ctc=40") + OPEN
+          + "mode.exec if=1; fup on; fup end; tip.pgd")
+    text = ours("irqsoff", tmp_path).stdout
+    assert "MTC, resolution 320 ns" in text and "below resolution" in text and " 0 ns" not in text
