@@ -53,7 +53,9 @@ if ! excerpt ibxwpe '[(]x?t[)]' '[(]x?D[)]' '[(]x?Dt[)]'; then
 fi
 excerpt ibxwpeI 'iflag:.*via branch' 'iflag:.*non branch' 'evt:' || true
 
-irqsoff=("$BUILD/bin/auxlens" irqsoff -i "$data" --perf "$perf")
+# 5.10 has no dlfilter: leave the choice of another perf to auxlens.
+irqsoff=("$BUILD/bin/auxlens" irqsoff -i "$data")
+[[ $("$perf" script -h 2>&1) != *--dlfilter* ]] || irqsoff+=(--perf "$perf")
 printf '\n$ auxlens irqsoff -i %s%s\n' "$data" "${options[*]:+ -- ${options[*]}}"
 "${irqsoff[@]}" -- "${options[@]}"
 "${irqsoff[@]}" --format html -o "$out/irqsoff.html" -- "${options[@]}"

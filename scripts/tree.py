@@ -76,8 +76,11 @@ def commit_source(tree: Path, source: Path, base: str) -> None:
 
 
 def apply_series(tree: Path, base: str) -> None:
-    for path in series.paths(base):
-        git(tree, "am", "--quiet", "--whitespace=nowarn", str(path))
+    """A patch that no longer fits leaves git am stopped there, for the user to go on from."""
+    if paths := series.paths(base):
+        (tree / ".git/auxlens-importing").touch()
+        git(tree, "am", "--quiet", "--whitespace=nowarn", *map(str, paths))
+        (tree / ".git/auxlens-importing").unlink()
 
 
 def import_series(tree: Path, base: str) -> None:
@@ -103,7 +106,6 @@ def import_series(tree: Path, base: str) -> None:
         if new_source:
             commit_source(tree, source, base)
         remember(tree, base)
-    # A patch that no longer fits leaves git am stopped there, for the user to go on from.
     apply_series(tree, base)
     remember(tree, base)
 
@@ -116,7 +118,14 @@ def export_series(tree: Path, base: str) -> None:
     if series_has_changed(tree, base):
         raise SeriesError(f"perf-patches/{base} has changed since {tree} was made from it, and "
                           f"exporting would undo that: run 'make tree BASE={base}'")
-    series.write(base, commits_as_patches(tree))
+    patches = commits_as_patches(tree)
+    importing = tree / ".git/auxlens-importing"
+    last = series.read(base)[-1:]
+    if importing.exists() and last and last[0].name not in [patch.name for patch in patches]:
+        raise SeriesError(f"git am did not get to the end of the series in {tree}; if that is "
+                          f"what you want, remove {importing}")
+    series.write(base, patches)
+    importing.unlink(missing_ok=True)
     remember(tree, base)
 
 

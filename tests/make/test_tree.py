@@ -71,3 +71,24 @@ def test_work_is_not_overwritten(project):
     run("git", "reset", "--hard", "HEAD^", cwd=tree)
     project.make("tree")
     assert (tree / "tools/perf/one.c").read_text() == "pulled\n"
+
+
+def test_a_conflict_loses_no_patch(project):
+    project.make("tree")
+    project.commit("one.c", "first\n", "First")
+    project.commit("two.c", "second\n", "Second")
+    project.make("export")
+    (project.kernel / "tools/perf/one.c").write_text("moved on\n")
+    git = ("git", "-C", project.top / "build/6.12/tree", "-c", "user.name=Test", "-c",
+           "user.email=test@localhost")
+
+    assert "git am failed" in project.make("tree", check=False).stderr
+    run(*git, "am", "--abort")
+    assert "did not get to the end" in project.make("export", check=False).stderr
+
+    assert "git am failed" in project.make("tree", check=False).stderr
+    (project.top / "build/6.12/tree/tools/perf/one.c").write_text("first\n")
+    run(*git, "add", "-A")
+    run(*git, "am", "--continue")
+    project.make("export")
+    assert project.patches()["6.12/series"].endswith(b"\nFirst.patch\nSecond.patch\n")
