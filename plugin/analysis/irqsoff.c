@@ -8,8 +8,9 @@
 #include "analysis/idle.h"
 #include "analysis/tally.h"
 
-/* By how many MTC periods perf's estimate for a return to user space can be late */
-#define MAX_OVERSHOOT 8
+/* How late perf's estimate of a time can be: with MTC, and with only TSC */
+#define MAX_LATE_PERIODS 4
+#define MAX_LATE_NS_PER_SAMPLE 250
 
 enum state {
 	STATE_NOT_TRACING,
@@ -28,6 +29,7 @@ struct lane {
 	uint64_t since; /* the start of the unbroken trace */
 	uint64_t now;
 	uint64_t position_time;
+	uint64_t samples_at_position_time;
 	unsigned int nesting; /* NMIs and exceptions within the window */
 	struct edge_context context;
 	struct calltree *tree;
@@ -107,6 +109,9 @@ static void move_on(struct lane *lane, const struct sample *sample)
 {
 	lane->context.position = sample->target ?: sample->ip;
 	lane->context.event_type = 0;
+	if (lane->position_time != sample->time)
+		lane->samples_at_position_time = 0;
+	lane->samples_at_position_time++;
 	lane->position_time = sample->time;
 	lane->now = max_u64(lane->now, sample->time);
 }
@@ -192,12 +197,14 @@ static void open_window(struct irqsoff *irqsoff, struct lane *lane, const struct
 static uint64_t closing_time(const struct setup *setup, const struct lane *lane,
 			     const struct sample *sample)
 {
+	uint64_t max_late = setup->resolution_ns ?
+				    MAX_LATE_PERIODS * setup->resolution_ns :
+				    MAX_LATE_NS_PER_SAMPLE * lane->samples_at_position_time;
+
 	if (setup->has_cyc || !is_kernel_address(sample->ip) || !sample->target ||
 	    is_kernel_address(sample->target))
 		return sample->time;
-	if (!setup->resolution_ns)
-		return lane->now;
-	return max_u64(lane->now, elapsed(MAX_OVERSHOOT * setup->resolution_ns, sample->time));
+	return elapsed(lane->now, sample->time) <= max_late ? lane->now : sample->time;
 }
 
 static void close_window(struct irqsoff *irqsoff, struct lane *lane, const struct sample *sample)

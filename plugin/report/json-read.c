@@ -181,7 +181,7 @@ static int read_result(struct json_object *root, struct result **result, struct 
 		return fail(error, "it is not the output of auxlens --format json");
 	if (!read_integer(json_object_object_get(root, "version"), &version) ||
 	    version.integer != JSON_VERSION)
-		return fail(error, "its \"version\" is not %d, which this auxlens reads",
+		return fail(error, "its \"version\" is not the number %d, which this auxlens reads",
 			    JSON_VERSION);
 	if (!kind)
 		return fail(error, "its \"report\" is not irqsoff, txn or lbr");

@@ -18,7 +18,7 @@ SHOWN = '=<img src=x onerror="document.title=1">,</script>\'\\\\x1b[2J\\x0a\\xe2
 
 @pytest.fixture
 def hostile(tmp_path):
-    build(tmp_path, THREE_SITES.replace("[kernel]", "[records]\ncomm 100 100 PLACEHOLDER\n[kernel]"))
+    build(tmp_path, THREE_SITES + "[records]\ncomm 100 100 PLACEHOLDER\n")
     run("objcopy", "--redefine-sym", f"outer=X{SYMBOL[1:]}", tmp_path / "symfs/vmlinux")
     for name, old, new in (("perf.data", b"PLACEHOLDER", b'@<b>",\r\xff&;x'),
                            ("symfs/vmlinux", b"X<img", b"=<img")):

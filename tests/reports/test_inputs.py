@@ -6,6 +6,7 @@ import pty
 import resource
 import signal
 import subprocess
+import time
 
 import pytest
 
@@ -112,13 +113,16 @@ def test_the_dlfilter_by_itself(ours, perf_of, three_sites, name):
     assert all(text in listed for text in ("interrupts were off", "aborts", "hot edges", "--skip"))
 
 
-def test_progress_is_shown_on_a_terminal_only(perf_of, shared_trace):
-    command = [AUXLENS, "irqsoff", "--perf", perf_of("6.12-stock"), "--fail-over=1s",
-               *source(shared_trace("large-kernel"))]
-    assert "of trace" not in run(*command).stderr
-    master, slave = pty.openpty()
-    subprocess.run(command, stdout=subprocess.DEVNULL, stderr=slave, check=True)
-    os.write(slave, b".")
-    assert b" of trace, " in os.read(master, 4096)
-    os.close(master)
-    os.close(slave)
+@pytest.mark.parametrize("opener", [pty.openpty, os.pipe])
+def test_progress_is_shown_on_a_terminal_only(opener):
+    ours, theirs = opener()
+    with subprocess.Popen([AUXLENS, "irqsoff", "--format=csv", *source(DEMO)],
+                          stdout=subprocess.PIPE, stderr=theirs) as child:
+        # A slow reader makes it a long run.
+        child.stdout.read(1)
+        time.sleep(0.5)
+        child.stdout.read()
+    os.write(theirs, b".")
+    assert (b" of trace, " in os.read(ours, 4096)) == (opener is pty.openpty)
+    os.close(ours)
+    os.close(theirs)

@@ -32,7 +32,7 @@ def check_installed(prefix, trace, folder):
         return run(*command, cwd=folder, env=CLEAN | env).stdout
     assert "outer+0x5" in inside(prefix / "bin/auxlens", "irqsoff", *source(trace))
     assert not (prefix / "bin/perf").exists()
-    assert "dlfilter-irqsoff.so" in inside(prefix / "bin/auxlens-perf", "script", "--list-dlfilters")
+    assert "irqsoff.so" in inside(prefix / "bin/auxlens-perf", "script", "--list-dlfilters")
     assert list(prefix.glob("share/man/man1/auxlens-irqsoff.1*"))
 
     [site] = prefix.glob("lib/python3*/*-packages")

@@ -86,7 +86,8 @@ def test_traps(auxlens, shared_trace, name, windows, incomplete, idle):
     report = auxlens.json("irqsoff", shared_trace(f"small/{name}"))
     assert [row["duration_ns"] for row in report["longest"]] == windows
     assert edges(report["longest"]) == [(0x401000, 0x401002)] * len(windows)
-    assert (report["summary"]["incomplete"], report["summary"]["idle_windows"]) == (incomplete, idle)
+    assert report["summary"]["incomplete"] == incomplete
+    assert report["summary"]["idle_windows"] == idle
 
 
 def test_blame(auxlens, three_sites):
@@ -168,3 +169,14 @@ def test_resolution_is_stated(ours, tmp_path):
           + "mode.exec if=1; fup on; fup end; tip.pgd")
     text = ours("irqsoff", tmp_path).stdout
     assert "MTC, resolution 320 ns" in text and "below resolution" in text and " 0 ns" not in text
+
+
+@pytest.mark.parametrize("timing", ["", "mtc mtc_period=3 ticks_per_ctc=40"])
+@pytest.mark.parametrize("work, pause, ns", [(100, "", 0), (0, "tsc 92000;", 90000)])
+def test_a_return_to_user_space_is_not_estimated(auxlens, tmp_path, timing, work, pause, ns):
+    build(tmp_path, f"""[config]\npt event {timing}\n[code]\nuser: syscall\nback: nop
+[kernel]\nentry: .fill {work}, 1, 0x90\nsysretq\n[cpu 0]\n{HEAD}tip.pge user
+tsc 2000; mode.exec if=0; tip entry; {pause} mode.exec if=1; tip back; fup back; tip.pgd""")
+    [row] = auxlens.csv("irqsoff", tmp_path)
+    assert (row["site"], row["closed_by"]) == ("syscall: entry", "sysret")
+    assert int(row["duration_ns"]) == pytest.approx(ns, abs=10)

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from project import BUILD, run
-from reports.support import HEAD, build
+from reports.support import HEAD, THREE_SITES, build
 
 USER = ("[config]\npt event\n[code]\nstart: nop\noff: cli\non: sti\nend: nop\n[cpu 0]\n" + HEAD
         + "tip.pge start; mode.exec if=0; fup off; mode.exec if=1; fup on; fup end; tip.pgd")
@@ -56,3 +56,11 @@ def test_inline_chains_equal_those_of_addr2line(ours):
     lines = [line.split()[0] for line in said.splitlines()]
     assert len(lines) == 2
     assert all(line.endswith(frame.split(" at ")[1]) for line, frame in zip(lines, frames))
+
+
+def test_a_kernel_that_kaslr_has_moved(auxlens, three_sites, tmp_path):
+    build(tmp_path, THREE_SITES.replace("[kernel]", "[kernel 0xffffffff9a200000]"))
+    shutil.copy(three_sites / "symfs/vmlinux", tmp_path / "symfs")
+    window = auxlens.json("irqsoff", tmp_path)["longest"][0]
+    assert window["start_ip"].startswith("0xffffffff9a2")
+    assert window["source"].endswith("trace.case:5")

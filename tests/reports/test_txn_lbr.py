@@ -102,7 +102,8 @@ def test_branch_stacks_equal_a_count(sanitized, perf_of, shared_trace, tmp_path,
     entries = [entry for stack in stacks for entry in stack if entry[:2] != ["0x0", "0x0"]]
     report = sanitized.json("lbr", trace)
     assert report["summary"]["entries"] == sum(map(len, stacks))
-    for column, chosen in (("count", entries), ("mispredicted", [e for e in entries if e[2] == "M"])):
+    missed = [entry for entry in entries if entry[2] == "M"]
+    for column, chosen in (("count", entries), ("mispredicted", missed)):
         found = Counter()
         for row in report["edges"]:
             found[row["from_ip"], row["to_ip"]] += row[column]
