@@ -1,0 +1,8 @@
+# SPDX-License-Identifier: GPL-2.0
+
+# Identical CPUs with coarse time: nearly every sample ties with those of the others.
+TEST_TARGETS += build/traces/ties/perf.data
+
+build/traces/ties/perf.data: build/traces/demo/perf.data
+	$(call progress,RECORD)
+	$(Q)PYTHONPATH=tests $(PYTHON) -m recorder $(@D) --rounds 1 --timing mtc --cpus 5

@@ -1,0 +1,80 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Whatever stops perf script --jobs stops all of its processes, with the right status."""
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from project import BUILD, ENVIRONMENT
+
+TRACE = BUILD / "traces/ties"
+JOBS = 3
+
+
+def start(perf, **streams):
+    return subprocess.Popen([perf, "script", "-f", "-i", TRACE / "perf.data", "--symfs",
+                             TRACE / "symfs", "--itrace=b", f"--jobs={JOBS}"],
+                            env=os.environ | ENVIRONMENT, start_new_session=True, **streams)
+
+
+def living(process):
+    """Each process of its session that is not a zombie, with its parent"""
+    found = {}
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        try:
+            state, parent, _, session = path.read_text().rpartition(")")[2].split()[:4]
+        except OSError:
+            continue
+        if int(session) == process.pid and state != "Z":
+            found[int(path.parent.name)] = int(parent)
+    return found
+
+
+def jobs_of(process):
+    return [pid for pid, parent in living(process).items() if process.pid not in (pid, parent)]
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return condition()
+
+
+@pytest.fixture
+def blocked(perf):
+    """perf, with its jobs started and its output no longer being read"""
+    with start(perf, stdout=subprocess.PIPE) as process:
+        while len(jobs_of(process)) < JOBS:
+            assert process.stdout.read(1 << 20)
+        # Whichever has the turn blocks, and the process that forked the jobs exits.
+        assert eventually(lambda: len(jobs_of(process)) == JOBS)
+        yield process
+        for pid in living(process):
+            os.kill(pid, signal.SIGKILL)
+
+
+@pytest.mark.parametrize("stop,status", [
+    pytest.param(lambda p: p.stdout.close(), signal.SIGPIPE, id="closed-pipe"),
+    pytest.param(lambda p: os.killpg(p.pid, signal.SIGINT), signal.SIGINT, id="ctrl-c"),
+    pytest.param(lambda p: p.send_signal(signal.SIGINT), signal.SIGINT, id="sigint"),
+    pytest.param(lambda p: p.kill(), signal.SIGKILL, id="sigkill"),
+    pytest.param(lambda p: os.kill(max(jobs_of(p)), signal.SIGTERM), signal.SIGTERM, id="a-job")])
+def test_stop(blocked, stop, status):
+    stop(blocked)
+    assert blocked.wait(timeout=60) == -status
+    assert eventually(lambda: not living(blocked))
+
+
+def test_full_disk(perf):
+    with open("/dev/full", "w") as full, start(perf, stdout=full, stderr=subprocess.PIPE) as process:
+        assert b"No space left on device" in process.stderr.read()
+        assert process.wait() == 1 and not living(process)
+
+
+def test_nothing_outlives_a_whole_run(perf):
+    with start(perf, stdout=subprocess.DEVNULL) as process:
+        assert process.wait() == 0 and not living(process)
