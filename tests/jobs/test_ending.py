@@ -70,9 +70,10 @@ def test_stop(blocked, stop, status):
 
 
 def test_full_disk(perf):
-    with open("/dev/full", "w") as full, start(perf, stdout=full, stderr=subprocess.PIPE) as process:
-        assert b"No space left on device" in process.stderr.read()
-        assert process.wait() == 1 and not living(process)
+    with open("/dev/full", "w") as full:
+        process = start(perf, stdout=full, stderr=subprocess.PIPE)
+    assert b"No space left on device" in process.communicate()[1]
+    assert process.returncode == 1 and not living(process)
 
 
 def test_nothing_outlives_a_whole_run(perf):
