@@ -1,0 +1,32 @@
+# SPDX-License-Identifier: GPL-2.0
+
+SPEED := build/tests/speed
+SPEED_TRACES := $(foreach name,kernel tenth user cpus,$(SPEED)/$(name)/perf.data)
+SPEED_RECORD_kernel := --rounds 100
+SPEED_RECORD_tenth := --rounds 10
+SPEED_RECORD_user := --program perl -e "$$(cat tests/speed/workload.pl)"
+SPEED_RECORD_cpus := --rounds 25 --cpus 4
+
+lint: | deps-speed
+
+# The truth is of no use here, and is fifty times the size of the trace.
+$(SPEED_TRACES): $(SPEED)/%/perf.data: $(RECORDER_FILES) $(RECORDER_MODULES) | deps-speed
+	$(call progress,RECORD)
+	$(Q)$(RECORDER_PYTHON) recorder $(@D) $(SPEED_RECORD_$*)
+	$(Q): >$(@D)/branches
+
+$(SPEED)/user/perf.data: tests/speed/workload.pl
+
+$(SPEED)/libipt-blocks: tests/speed/libipt-blocks.c | deps-speed
+	$(call progress,CC)
+	$(Q)$(CC) -std=gnu11 -D_GNU_SOURCE $(WARNINGS) $(CFLAGS) -o $@ $< -lipt
+
+.PHONY: bench-speed check-perf-test
+
+bench-speed: perf stock $(SPEED_TRACES) $(SPEED)/libipt-blocks
+	$(Q)PYTHONPATH=tests $(PYTHON) -m speed.bench $(BASE)
+
+BENCHMARKS += bench-speed
+
+check-perf-test: perf stock
+	$(Q)PYTHONPATH=tests $(PYTHON) -m speed.perf_test $(BASE)

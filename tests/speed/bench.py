@@ -1,0 +1,152 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Patched and unpatched perf script side by side.
+
+usage: python3 -m speed.bench BASE [SECTION...]
+"""
+import functools
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from typing import NamedTuple
+
+from project import BUILD, ENVIRONMENT
+from speed import libipt
+from speed.compare import comparable
+
+TRACES = BUILD / "tests/speed"
+MAIN = ("--itrace=ibxwpe", "-F+flags")
+MAGIC_TRACE = ("--ns", "--itrace=bep", "-F",
+               "pid,tid,time,flags,ip,addr,sym,symoff,synth,dso,event,period")
+DECODE = ("--itrace=e",)
+# The best of up to this many runs counts, but no run starts after this much CPU time.
+RUNS, ENOUGH_SECONDS = 5, 5
+CHUNK = 1 << 20
+
+# title, trace, options, target
+SPEEDS = [("main command", "kernel", MAIN, 10), ("main command", "user", MAIN, 8),
+          ("main command", "cpus", MAIN, None), ("magic-trace's fields", "kernel", MAGIC_TRACE, 8),
+          ("--itrace=e", "kernel", DECODE, 2.5), ("--itrace=e", "user", DECODE, 2.5),
+          ("--itrace=e", "cpus", DECODE, None)]
+MEMORY_TARGET_MIB = 64
+
+
+class Cost(NamedTuple):
+    cpu: float
+    wall: float
+    mib: float
+
+
+class Run:
+    """A running command.  GNU time starts it, as a child of Python would inherit Python's peak."""
+
+    def __init__(self, words, stdout=subprocess.DEVNULL):
+        self.words = [str(word) for word in words]
+        self.peak, self.errors = tempfile.NamedTemporaryFile("r"), tempfile.TemporaryFile("w+")
+        self.start = time.monotonic()
+        self.process = subprocess.Popen(["time", "-f", "%M", "-o", self.peak.name, *self.words],
+                                        stdin=subprocess.DEVNULL, stdout=stdout,
+                                        stderr=self.errors, env=os.environ | ENVIRONMENT)
+
+    def read_lines(self):
+        return self.process.stdout.read(CHUNK) + self.process.stdout.readline()
+
+    def finish(self):
+        _, status, usage = os.wait4(self.process.pid, 0)
+        wall = time.monotonic() - self.start
+        self.process.returncode = os.waitstatus_to_exitcode(status)
+        if status:
+            self.errors.seek(0)
+            sys.exit(f"{' '.join(self.words)} failed:\n{self.errors.read()}")
+        return Cost(usage.ru_utime + usage.ru_stime, wall, int(self.peak.read()) / 1024)
+
+
+def command(build, trace, options):
+    return (BUILD / build / "perf", "script", "-f", "-i", TRACES / trace / "perf.data",
+            "--symfs", TRACES / trace / "symfs", *options)
+
+
+@functools.cache
+def best(*commands):
+    """The least cost of each command.  They take turns, with output to /dev/null."""
+    costs = [[] for _ in commands]
+    for _ in range(RUNS):
+        for words, done in zip(commands, costs):
+            if sum(cost.cpu for cost in done) < ENOUGH_SECONDS:
+                done.append(Run(words).finish())
+    return [Cost(*map(min, zip(*done))) for done in costs]
+
+
+def same_bytes(base, *commands):
+    """Exit unless two commands print the same.  Returns the number of lines, and both costs."""
+    runs = [Run(words, subprocess.PIPE) for words in commands]
+    lines = 0
+    while any(chunks := [run.read_lines() for run in runs]):
+        if chunks[0] != chunks[1] and comparable(base, chunks[0]) != comparable(base, chunks[1]):
+            sys.exit(f"after line {lines}, these differ:\n"
+                     + "\n".join(" ".join(run.words) for run in runs))
+        lines += chunks[0].count(b"\n")
+    return lines, *(run.finish() for run in runs)
+
+
+def verdict(target, met):
+    return f"{target}: {'met' if met else 'MISSED'}"
+
+
+def row(*cells):
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def heading(*cells):
+    print()
+    row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def speed(base):
+    heading("CPU time", "trace", "equal lines", "unpatched", "patched", "ratio", "target",
+            "ratio into a pipe", "peak MiB, unpatched", "patched")
+    for title, trace, options, target in SPEEDS:
+        commands = [command(build, trace, options) for build in (f"{base}-stock", base)]
+        lines, old_piped, new_piped = same_bytes(base, *commands)
+        old, new = best(*commands)
+        ratio = old.cpu / new.cpu
+        row(title, trace, f"{lines:,}", f"{old.cpu:.2f} s", f"{new.cpu:.2f} s", f"{ratio:.1f}x",
+            verdict(f"{target}x", ratio >= target) if target else "",
+            f"{old_piped.cpu / new_piped.cpu:.1f}x" if lines else "",
+            f"{old.mib:.0f}", f"{new.mib:.0f}")
+
+
+def memory(base):
+    heading("peak memory, main command", "unpatched", "patched", "above unpatched", "target")
+    for title, trace in ("a tenth of the kernel trace", "tenth"), ("the kernel trace", "kernel"):
+        old, new = (cost.mib for cost in best(*(command(build, trace, MAIN)
+                                                for build in (f"{base}-stock", base))))
+        row(title, f"{old:.0f} MiB", f"{new:.0f} MiB", f"{new - old:.1f} MiB",
+            verdict(f"{MEMORY_TARGET_MIB} MiB", new - old <= MEMORY_TARGET_MIB))
+
+
+def peer(base):
+    words, instructions = libipt.command(BUILD / base / "perf", TRACES / "user")
+    mark, old, new = best(words, *(command(build, "user", DECODE)
+                                   for build in (f"{base}-stock", base)))
+    heading(f"decoding the user trace, {instructions:,} instructions", "CPU time", "against libipt")
+    for title, cost in (("libipt's block decoder", mark), ("unpatched --itrace=e", old),
+                        ("patched --itrace=e", new)):
+        row(title, f"{cost.cpu:.2f} s", f"{cost.cpu / mark.cpu:.2f}x")
+
+
+SECTIONS = {section.__name__: section for section in (speed, memory, peer)}
+
+
+def main(base="", *names):
+    if base not in ("6.12", "mainline") or not set(names) <= SECTIONS.keys():
+        sys.exit(f"usage: python3 -m speed.bench 6.12|mainline [{'|'.join(SECTIONS)}]...")
+    print(f"perf script on {base}, on emulated traces")
+    for name in names or SECTIONS:
+        SECTIONS[name](base)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
