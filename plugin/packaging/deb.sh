@@ -21,6 +21,8 @@ gzip -9n "$root"/usr/share/man/man1/*.1
 echo "auxlens is under the GPL, version 2: see /usr/share/common-licenses/GPL-2." \
 	>"$root/usr/share/doc/auxlens/copyright"
 mapfile -t binaries < <(find "$root" -type f \( -name '*.so*' -o -name auxlens -o -name perf \))
+perf=$root/usr/bin/auxlens-perf
+[ ! -e "$perf" ] || [ -e "$root/usr/lib/auxlens/perf" ] || binaries+=("$perf")
 strip --strip-debug "${binaries[@]}"
 
 mkdir "$root/DEBIAN"

@@ -67,7 +67,10 @@ generate 644 lib/pkgconfig/auxlens.pc <<-EOF
 	Cflags: -I\${includedir}
 EOF
 
-if [ -x "$PERF" ]; then
+if [ -x "$PERF" ] && ! grep -q list-dlfilters "$PERF"; then
+	generate 755 bin/auxlens-perf <"$PERF"
+	echo "This perf has no dlfilters, so auxlens will use the one on PATH."
+elif [ -x "$PERF" ]; then
 	put 755 lib/auxlens "$PERF"
 	generate 755 bin/auxlens-perf <plugin/packaging/auxlens-perf.sh
 else

@@ -193,12 +193,9 @@ static void explain_failure(const struct perf *perf, const struct input *input, 
 		set_error(error, "%s died on %s: %s", perf->path, input->name,
 			  strsignal(WTERMSIG(status)));
 	else
-		set_error(
-			error, "%s failed on %s, with status %d%s", perf->path, input->name,
-			WEXITSTATUS(status),
-			has_started ?
-				"" :
-				", before it started the dlfilter (perf 5.14 or later is needed)");
+		set_error(error, "%s failed on %s, with status %d%s", perf->path, input->name,
+			  WEXITSTATUS(status),
+			  has_started ? "" : ": is it too old for this file, or for dlfilters?");
 }
 
 void perf_wait(struct perf *perf, const struct input *input, struct outcome *outcome)

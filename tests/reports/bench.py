@@ -5,11 +5,9 @@ What irqsoff costs, against unpatched perf decoding the same trace and printing 
 """
 import os
 import re
-import subprocess
 import sys
-import time
 
-from project import BUILD, ENVIRONMENT, run
+from project import BUILD, run
 
 ROUNDS = (12, 120)
 
@@ -29,40 +27,41 @@ def instructions(command):
 
 
 def usage(command):
-    """The least wall time, in seconds, and the least peak RSS, in MB, of five runs."""
+    """The least CPU time, in seconds, and the least peak RSS, in MB, of three runs."""
     runs = []
-    for _ in range(5):
-        start = time.monotonic()
-        child = subprocess.Popen(["time", "-f", "%M", *command], env=os.environ | ENVIRONMENT,
-                                 stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
-        said = child.communicate()[1]
-        assert child.returncode == 0, said
-        runs.append((time.monotonic() - start, int(said.split()[-1]) / 1024))
+    for _ in range(3):
+        user, system, kilobytes = run("time", "-f", "%U %S %M", *command).stderr.split()[-3:]
+        runs.append((float(user) + float(system), int(kilobytes) / 1024))
     return [min(column) for column in zip(*runs)]
 
 
-def main(base):
-    stock, patched = BUILD / f"{base}-stock/perf", BUILD / base / "perf"
-    small, large = map(trace, ROUNDS)
-    decode = [stock, "script", "--itrace=e"]
-    irqsoff = [BUILD / "bin/auxlens", "irqsoff"]
-    report = [*irqsoff, "--perf", stock]
+def commands(base):
+    stock = BUILD / f"{base}-stock/perf"
+    return [stock, "script", "--itrace=e"], [BUILD / "bin/auxlens", "irqsoff", "--perf", stock]
 
+
+def cost(base, large):
+    decode, report = commands(base)
     alone = instructions(decode + large)
     print(f"Instructions, against unpatched perf {base} script --itrace=e ({alone:,})")
-    for name, command in (("irqsoff, unpatched perf", report),
-                          ("irqsoff, our perf", [*irqsoff, "--perf", patched]),
-                          ("irqsoff --fail-over, unpatched", [*report, "--fail-over=1s"]),
-                          ("irqsoff --quick, unpatched", [*report, "--quick"])):
-        print(f"  {name:32} {instructions(command + large) / alone:5.2f}x", flush=True)
+    for name, options in (("irqsoff, unpatched perf", []),
+                          ("irqsoff, our perf", ["--perf", BUILD / base / "perf"]),
+                          ("irqsoff --fail-over, unpatched", ["--fail-over=1s"]),
+                          ("irqsoff --quick, unpatched", ["--quick"])):
+        print(f"  {name:32} {instructions(report + options + large) / alone:5.2f}x", flush=True)
 
+
+def growth(base, small, large):
+    decode, report = commands(base)
     sizes = [source[2].stat().st_size for source in (small, large)]
     (short, low), (long, high) = usage(report + small), usage(report + large)
     print(f"At {sizes[1] / sizes[0]:.1f}x the trace, with unpatched perf")
-    print(f"  {'time':32} {long / short:5.2f}x")
+    print(f"  {'CPU time':32} {long / short:5.2f}x")
     print(f"  {'peak memory beyond decoding':32} {low - usage(decode + small)[1]:5.1f} MB, then "
           f"{high - usage(decode + large)[1]:.1f} MB")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    traces = [trace(rounds) for rounds in ROUNDS]
+    cost(sys.argv[1], traces[1])
+    growth(sys.argv[1], *traces)
