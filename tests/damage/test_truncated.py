@@ -114,7 +114,8 @@ def test_report_shows_what_there_is(perf, tmp_path):
 @pytest.mark.parametrize("name", [name for name, kind in SHARED.items() if kind != "spe"])
 def test_whole_recording_is_as_before(perf, stock, shared_trace, name, pipe, tmp_path):
     source = from_file(shared_trace(name), SHARED[name], tmp_path, pipe)
-    for command in ("script --itrace=ibxwpe -F comm,tid,time,event,ip", "report --stdio -s comm",
+    for command in ("script --itrace=ibxwpe -F comm,tid,time,event,ip",
+                    "report --stdio -s comm -g none",
                     "script --itrace=e --header -I -F tid", "evlist"):
         new, old = (source.read(program, command, "", tmp_path) for program in (perf, stock))
         assert new.status == old.status == 0, (command, new.stderr)
