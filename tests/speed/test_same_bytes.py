@@ -96,6 +96,15 @@ def test_changing_code(base, perf, stock, tmp_path):
     check(base, perf, stock, tmp_path, "changes", ALL_LETTERS, 40)
 
 
+def test_more_code_than_is_remembered(base, perf, stock, tmp_path):
+    build(CHANGES.with_name("footprint.case"), tmp_path)
+    ours, theirs = (script(program, tmp_path, "--itrace=be").stdout.encode()
+                    for program in (perf, stock))
+    # The jumps, one taken jnz, and the start and end of the trace
+    assert theirs.count(b"\n") == 2 * 150000 + 3
+    assert first_difference(ours, theirs) is None
+
+
 @pytest.mark.parametrize("name", ["demo", "program"])
 def test_what_is_blanked_on_mainline_equals_unpatched_6_12(perf_of, name):
     options = BUILD / "traces" / name, "--itrace=i100ib", "-F", "flags,ip,addr"
