@@ -12,28 +12,36 @@
 /* A stored report keeps at least this many windows, so that a merged one can list as many. */
 #define MIN_KEPT 100
 
-static bool is_pipe(const char *input)
+/* The path by which the recording can be read a second time; NULL for a pipe */
+static const char *input_path(const char *input)
 {
 	struct stat status;
 
-	if (input && !strcmp(input, "-"))
-		return true;
-	return !(input ? stat(input, &status) : fstat(STDIN_FILENO, &status)) &&
-	       S_ISFIFO(status.st_mode);
+	if (!input)
+		return !fstat(STDIN_FILENO, &status) && S_ISFIFO(status.st_mode) ? NULL :
+										   "perf.data";
+	if (!strcmp(input, "-"))
+		return NULL;
+	return !stat(input, &status) && S_ISFIFO(status.st_mode) ? NULL : input;
 }
 
 static int read_recording(struct session *session, struct error *error)
 {
-	const char *path = session->command.input ?: "perf.data";
+	const char *path = input_path(session->command.input);
 	struct recording *recording = &session->recording;
+	char copy[32];
 
-	if (is_pipe(session->command.input)) {
+	if (!path && session->options.supervised) {
+		snprintf(copy, sizeof(copy), "/proc/self/fd/%d", CHILD_INPUT_FD);
+		path = copy;
+	}
+	if (!path) {
 		session->name = "stdin";
 		recording->has_spe =
 			itrace_has(&session->command, "i") && !itrace_has(&session->command, "Ix");
 		return 0;
 	}
-	session->name = session->options.name ?: path;
+	session->name = session->options.name ?: session->command.input ?: "perf.data";
 	if (recording_read(recording, path, session->name, error))
 		return -1;
 	if (recording->truncated && !session->is_patched)

@@ -22,7 +22,8 @@ static int spool(struct input *input, const char *path, struct error *error)
 		return fail(error, "cannot open %s: %s", path, strerror(errno));
 	copy = xasprintf("%s/auxlens.XXXXXX", folder);
 	input->fd = mkostemp(copy, O_CLOEXEC);
-	if (input->fd < 0 || unlink(copy) || copy_fd(from, input->fd))
+	if (input->fd < 0 || unlink(copy) || copy_fd(from, input->fd) ||
+	    lseek(input->fd, 0, SEEK_SET))
 		result = fail(error, "cannot copy %s to %s (TMPDIR): %s", input->name, folder,
 			      strerror(errno));
 	free(copy);
@@ -70,6 +71,13 @@ int input_open(struct input *input, const struct options *options, struct error 
 	}
 	if (recording_read(&input->recording, input->path ?: copy, input->name, error))
 		return -1;
+	/* perf 6.1 garbles the trace of a file in pipe mode, unless it comes through a pipe. */
+	if (input->path && input->recording.is_pipe_mode) {
+		input->path = NULL;
+		input->fd = open(path, O_RDONLY | O_CLOEXEC);
+		if (input->fd < 0)
+			return fail(error, "cannot open %s: %s", path, strerror(errno));
+	}
 	return check_recording(options, &input->recording, input->name, error);
 }
 

@@ -13,6 +13,7 @@
 
 #include "analysis/irqsoff-result.h"
 #include "analysis/txn-result.h"
+#include "run/output.h"
 #include "run/perf.h"
 
 #define EXIT_NOT_RUN 127
@@ -119,6 +120,8 @@ static int build_command(struct words *words, const char *perf, const struct opt
 	words_add(words, "script");
 	if (input->path)
 		words_add(words, "--input=%s", input->path);
+	else if (input->recording.is_pipe_mode)
+		words_add(words, "--input=-");
 	else
 		words_add(words, "--input=/proc/self/fd/%d", CHILD_INPUT_FD);
 	if (options->force)
@@ -137,8 +140,28 @@ static int build_command(struct words *words, const char *perf, const struct opt
 	return 0;
 }
 
+/* Make stdin a pipe, which another process fills with the recording. */
+static bool pipe_input(void)
+{
+	pid_t perf = getpid(), pid;
+	int ends[2];
+
+	if (pipe2(ends, O_CLOEXEC))
+		return false;
+	pid = fork();
+	if (!pid) {
+		close(ends[0]);
+		/* perf would take a failed read for the end of the recording. */
+		if (copy_fd(CHILD_INPUT_FD, ends[1]) && errno != EPIPE && getppid() == perf)
+			kill(perf, SIGKILL);
+		_exit(0);
+	}
+	return pid > 0 && dup2(ends[0], STDIN_FILENO) == STDIN_FILENO;
+}
+
 /* This runs between fork() and exec. */
-static __attribute__((noreturn)) void become_perf(char **command, int *fds, size_t nr_fds)
+static __attribute__((noreturn)) void become_perf(char **command, int *fds, size_t nr_fds,
+						  bool is_piped)
 {
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	/* First out of the way, as a file may have a number that another is to get. */
@@ -148,7 +171,8 @@ static __attribute__((noreturn)) void become_perf(char **command, int *fds, size
 		dup2(fds[i], CHILD_OUTPUT_FD + (int)i);
 	/* Whatever else perf prints is not part of the report. */
 	dup2(STDERR_FILENO, STDOUT_FILENO);
-	execvp(command[0], command);
+	if (!is_piped || pipe_input())
+		execvp(command[0], command);
 	_exit(EXIT_NOT_RUN);
 }
 
@@ -166,7 +190,7 @@ int perf_start(struct perf *perf, const struct options *options, const struct in
 		if (!perf->pid)
 			become_perf(command.items,
 				    (int[]){ output_fd, perf->outcome_fd, input->fd },
-				    input->path ? 2 : 3);
+				    input->path ? 2 : 3, input->recording.is_pipe_mode);
 		if (perf->pid < 0)
 			result = fail(error, "cannot start %s: %s", perf->path, strerror(errno));
 	}

@@ -110,10 +110,10 @@ static void add_feature(struct recording *recording, uint64_t id, const char *by
 		     id == FEATURE_ARCH	     ? recording->arch :
 					       NULL;
 
+	recording->has_build_ids |= id == FEATURE_BUILD_ID && size;
 	if (text && size > sizeof(uint32_t))
 		snprintf(text, sizeof(recording->host), "%.*s", (int)(size - sizeof(uint32_t)),
 			 bytes + sizeof(uint32_t));
-	recording->has_build_ids |= id == FEATURE_BUILD_ID && size;
 }
 
 /* Returns the size of the data that follows the record. */
@@ -300,7 +300,8 @@ static const char *read_file(struct reader *reader)
 		return name_foreign_file(magic);
 	if (!read_at(reader, 8, &header_size, sizeof(header_size)))
 		return "is truncated within its header";
-	if (header_size == PIPE_HEADER_SIZE)
+	reader->recording->is_pipe_mode = header_size == PIPE_HEADER_SIZE;
+	if (reader->recording->is_pipe_mode)
 		reader->recording->truncated =
 			!read_records(reader, header_size, reader->size, true);
 	else

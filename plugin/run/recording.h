@@ -14,6 +14,7 @@
 
 struct recording {
 	bool is_known; /* false for a pipe that perf is reading */
+	bool is_pipe_mode;
 	bool truncated;
 	uint64_t fingerprint;
 	char host[128];

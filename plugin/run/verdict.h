@@ -25,7 +25,7 @@ struct outcome {
 enum child_fd {
 	CHILD_OUTPUT_FD = 3,
 	CHILD_OUTCOME_FD, /* it gets a struct outcome */
-	CHILD_INPUT_FD, /* a copy of a piped recording */
+	CHILD_INPUT_FD, /* the recording, if perf is not given its path */
 };
 
 /* Fail, with advice on how to record, if @recording lacks what the report needs. */

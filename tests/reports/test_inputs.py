@@ -47,6 +47,9 @@ def test_a_piped_recording(auxlens, tmp_path, pipe_mode):
     with subprocess.Popen(["cat", tmp_path / "perf.data"], stdout=subprocess.PIPE) as cat:
         report = auxlens.json("irqsoff", tmp_path, "-i", "-", stdin=cat.stdout)
     assert [row["duration_ns"] for row in report["longest"]] == [5000, 2000, 1000, 300]
+    assert auxlens.json("irqsoff", tmp_path)["summary"] == report["summary"]
+    (tmp_path / "cut").write_bytes((tmp_path / "perf.data").read_bytes()[:-20])
+    assert "truncated" in auxlens("irqsoff", tmp_path, "-i", tmp_path / "cut", status=1).stderr
 
 
 def test_missing_vmlinux(auxlens, tmp_path):
