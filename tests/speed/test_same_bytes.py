@@ -20,6 +20,8 @@ CHANGES = Path(__file__).with_name("changes.case")
 FAST_BASES = ("6.12", "mainline")
 ALL_LETTERS = "ibcrxwpeIglsq"
 SEEDS = int(os.environ.get("SPEED_SEEDS", 1))
+# For a trace so small that most choices print nothing
+SPARE_SEEDS = 20
 
 # name: the --itrace letters for which the series corrects nothing, and the number of choices
 RECORDINGS = {"demo": (ALL_LETTERS, 8), "program": (ALL_LETTERS, 5), "variant": ("bcrxwpesq", 5)}
@@ -62,7 +64,9 @@ def first_difference(ours, theirs):
 def check(base, perf, stock, trace, name, letters, count, large=False):
     subject = survey(stock, trace, letters, large)
     printed = 0
-    for seed in range(count * SEEDS):
+    for seed in range(count * SEEDS + SPARE_SEEDS):
+        if printed and seed >= count * SEEDS:
+            break
         choice = choose(subject, f"{name} {base} {seed}")
         theirs = script(stock, trace, *choice.options, check=False)
         ours = script(perf, trace, *choice.options, *choice.patched_only, check=False)
