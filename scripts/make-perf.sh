@@ -26,7 +26,10 @@ fi
 
 # Our own make's variables, such as DESTDIR, are not meant for perf's.
 unset MAKEFLAGS MFLAGS MAKELEVEL DESTDIR
+# perf's build does not notice every change of options.
+is_current "$dir/obj/options" "${options[*]} $*" || rm -rf "$dir/obj"
 mkdir -p "$dir/obj"
+echo "${options[*]} $*" >"$dir/obj/options"
 make -C "$dir/src/tools/perf" -f Makefile.perf -j"$(nproc)" "O=$dir/obj" "${options[@]}" "$@" \
 	"$dir/obj/perf"
 cp "$dir/obj/perf" "$dir/perf.new"

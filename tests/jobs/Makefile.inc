@@ -6,3 +6,10 @@ TEST_TARGETS += build/traces/ties/perf.data
 build/traces/ties/perf.data: build/traces/demo/perf.data
 	$(call progress,RECORD)
 	$(Q)PYTHONPATH=tests $(PYTHON) -m recorder $(@D) --rounds 1 --timing mtc --cpus 5
+
+.PHONY: bench-jobs
+
+bench-jobs: perf $(foreach name,kernel user cpus,build/tests/speed/$(name)/perf.data)
+	$(Q)PYTHONPATH=tests $(PYTHON) -m jobs.bench $(BASE)
+
+BENCHMARKS += bench-jobs

@@ -85,7 +85,11 @@ def filters(rng, subject, choice):
         choice.options.append(f"--time={subject.times[first]},{subject.times[last]}")
 
 
-CHOOSERS = [itrace, fields, formats, filters]
+def jobs(rng, subject, choice):
+    choice.patched_only.append(f"--jobs={rng.choice([1, 1, 2, 3, 16])}")
+
+
+CHOOSERS = [itrace, fields, formats, filters, jobs]
 
 
 def choose(subject, seed):
