@@ -19,7 +19,7 @@ def main(base):
     print(f"perf script --jobs on {base}, the main command, on emulated traces")
     heading("trace", "one job", "--jobs 2, wall time", "--jobs 16, CPU time", "serial share",
             "wrong guesses", "peak MiB of a job")
-    for trace in "kernel", "user", "cpus":
+    for trace in "kernel", "long", "user", "cpus":
         commands = [command(base, trace, (*MAIN, f"--jobs={jobs}")) for jobs in (1, 2, 16)]
         for words in commands[1:]:
             same_bytes("6.12", commands[0], words)  # 6.12: nothing is blanked
