@@ -5,7 +5,7 @@ TEST_TARGETS += build/traces/ties/perf.data
 
 build/traces/ties/perf.data: build/traces/demo/perf.data
 	$(call progress,RECORD)
-	$(Q)PYTHONPATH=tests $(PYTHON) -m recorder $(@D) --rounds 1 --timing mtc --cpus 5
+	$(Q)PYTHONPATH=tests $(PYTHON) -m recorder $(@D) --rounds 3 --timing mtc --cpus 5
 
 .PHONY: bench-jobs
 

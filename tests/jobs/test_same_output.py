@@ -14,8 +14,8 @@ MAGIC_TRACE = "--ns --itrace=bep -F pid,tid,time,flags,ip,addr,sym,symoff,synth,
 
 
 def digest(perf, trace, options):
-    """The hash of the output, which can be hundreds of megabytes, with stderr and the status"""
-    done = run("bash", "-o", "pipefail", "-c", '"$@" | b2sum', "-", perf, "script", "-f", "-i",
+    """The checksum and size of the output, which can be hundreds of megabytes, with stderr and the status"""
+    done = run("bash", "-o", "pipefail", "-c", '"$@" | cksum', "-", perf, "script", "-f", "-i",
                trace / "perf.data", "--symfs", trace / "symfs", *options.split(), check=False)
     return done.stdout, done.stderr, done.returncode
 
@@ -38,8 +38,9 @@ def test_commands_that_must_split(perf, name, options):
 
 
 def test_slices_larger_than_a_job_holds(perf):
-    options = "--itrace=i1ie --ns -F+flags,+insn -C 0,2,4"
+    options = "--itrace=i1ie --ns -F+flags,+insn"
     one = digest(perf, TRACES / "ties", options)
+    assert int(one[0].split()[1]) > 5 * (128 << 20)  # in at most five slices
     assert one[2] == 0 and digest(perf, TRACES / "ties", f"{options} --jobs 2") == one
 
 
