@@ -8,6 +8,7 @@ A topic runs up to the first patch of the next.
 """
 import email
 import email.policy
+import os
 import re
 import shutil
 import subprocess
@@ -57,7 +58,7 @@ def read_topics() -> list[Topic]:
 
 def output_of(command: list[str], topic: Topic) -> str:
     return subprocess.run(command, cwd=KERNEL, check=True, stdout=subprocess.PIPE,
-                          env={"PATH": "/usr/bin:/bin", "GIT_DIR": "/dev/null"},
+                          env=os.environ | {"GIT_DIR": os.devnull},
                           input=b"".join(patch.text for patch in topic.patches)).stdout.decode()
 
 
