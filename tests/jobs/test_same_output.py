@@ -14,7 +14,7 @@ MAGIC_TRACE = "--ns --itrace=bep -F pid,tid,time,flags,ip,addr,sym,symoff,synth,
 
 
 def digest(perf, trace, options):
-    """The checksum and size of the output, which can be hundreds of megabytes, with stderr and the status"""
+    """The checksum and size of the output, which can be huge, with stderr and the status"""
     done = run("bash", "-o", "pipefail", "-c", '"$@" | cksum', "-", perf, "script", "-f", "-i",
                trace / "perf.data", "--symfs", trace / "symfs", *options.split(), check=False)
     return done.stdout, done.stderr, done.returncode
