@@ -49,7 +49,7 @@ static void flush_tnt(struct packets *out)
 	out->tnt = 1;
 }
 
-static void put_due_mtcs(struct packets *out)
+void put_due_mtcs(struct packets *out)
 {
 	for (; out->now >= out->next_mtc; out->next_mtc += TICKS_PER_MTC) {
 		flush_tnt(out);

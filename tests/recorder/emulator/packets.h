@@ -39,6 +39,8 @@ void put_tip_pgd(struct packets *out);
 void put_mode_exec(struct packets *out, bool iflag);
 void put_cfe(struct packets *out, enum cfe_type type, uint8_t vector, bool has_fup);
 void put_fault_address(struct packets *out, uint64_t address);
+/* Only the MTC packets that are due, each with its CYC */
+void put_due_mtcs(struct packets *out);
 /* PSB+, with a FUP unless @ip is 0 */
 void put_psb(struct packets *out, bool iflag, uint64_t ip);
 

@@ -46,15 +46,20 @@ static bool set_iflag(struct trace *trace, bool iflag, uint64_t ip)
 	return true;
 }
 
+static void put_due_psb(struct trace *trace, uint64_t ip)
+{
+	if (trace->packets.bytes_since_psb > PSB_PERIOD) {
+		put_psb(&trace->packets, trace->iflag, ip);
+		trace->depth = 0;
+	}
+}
+
 /* After a TIP the address is known, which makes it the place for a PSB+. */
 static void put_tip(struct trace *trace, uint64_t to)
 {
 	put_time(&trace->packets);
 	put_ip(&trace->packets, TIP, to);
-	if (trace->packets.bytes_since_psb > PSB_PERIOD) {
-		put_psb(&trace->packets, trace->iflag, to);
-		trace->depth = 0;
-	}
+	put_due_psb(trace, to);
 }
 
 static void enable(struct trace *trace, uint64_t ip)
@@ -156,6 +161,9 @@ void trace_retire(struct trace *trace, const struct insn *insn, uint64_t to, boo
 {
 	trace->packets.now++;
 	if (!trace->enabled) {
+		/* Timing packets go on, and count towards the next PSB. */
+		put_due_mtcs(&trace->packets);
+		put_due_psb(trace, 0);
 		if (is_traced_user_code(trace, to))
 			enable(trace, to);
 		return;
