@@ -66,8 +66,8 @@ def series_has_changed(tree: Path, base: str) -> bool:
 
 
 def commit_source(tree: Path, source: Path, base: str) -> None:
-    subprocess.run(["rsync", "-rlp", "--checksum", "--delete", "--exclude=/.git",
-                    f"{source}/", f"{tree}/"], check=True)
+    subprocess.run(["bash", "-c", '. "$0" && mirror_tree "$@"',
+                    Path(__file__).with_name("lib.sh"), source, tree], check=True)
     git(tree, "init", "--quiet", "--initial-branch=auxlens")
     git(tree, "add", "--all", "--force")
     git(tree, "commit", "--quiet", "--allow-empty", "--message", f"Linux {base}, unpatched")

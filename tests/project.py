@@ -2,6 +2,7 @@
 """Where the tests find things, and how they run them."""
 import os
 import subprocess
+from itertools import zip_longest
 from pathlib import Path
 
 TOP = Path(__file__).resolve().parent.parent
@@ -9,6 +10,13 @@ BUILD = TOP / "build"
 SHARED = TOP.parent / "shared"
 BASES = [line.split()[0] for line in (TOP / "scripts/bases.txt").read_text().splitlines()
          if line and not line.startswith("#")]
+# The bases whose series make perf script faster
+FAST_BASES = ("6.12", "mainline")
+
+# The options of the main command, and those that magic-trace passes to perf script
+MAIN = ("--itrace=ibxwpe", "-F+flags")
+MAGIC_TRACE = ("--ns", "--itrace=bep", "-F",
+               "pid,tid,time,flags,ip,addr,sym,symoff,synth,dso,event,period")
 
 # Keep the user's perf configuration and build-id cache out of the results.
 ENVIRONMENT = {"PERF_CONFIG": os.devnull, "PERF_PAGER": "cat", "LC_ALL": "C",
@@ -33,3 +41,11 @@ def script(perf, trace, *options, **keywords):
     source = (["-i", trace / "perf.data", "--symfs", trace / "symfs"] if trace.is_dir()
               else ["-i", trace])
     return run(perf, "script", "-f", *source, *options, **keywords)
+
+
+def first_difference(ours, theirs):
+    """The first two lines that differ, or None.  pytest takes minutes to compare long texts."""
+    if ours == theirs:
+        return None
+    return next(pair for pair in zip_longest(ours.splitlines(True), theirs.splitlines(True))
+                if pair[0] != pair[1])

@@ -19,7 +19,8 @@ _ANY = ("report -D", "report --stdio", "script --header -I --show-mmap-events --
         "inject -o /dev/null")
 COMMANDS = {
     "pt": ("script --itrace=ibxwpe", "script --itrace=bepwI -F+flags", "script --itrace=i1igle",
-           "script --itrace=qie", "inject --itrace=be -o /dev/null", *_ANY),
+           "script --itrace=qie", "script --itrace=ibxwpe --jobs=3",
+           "inject --itrace=be -o /dev/null", *_ANY),
     "spe": ("script --itrace=i1i", "script --itrace=i1ibfmtM", "report --stdio --mem-mode",
             "inject --itrace=i1i -o /dev/null", *_ANY),
     "lbr": ("script -F ip,brstack", "script -F ip,sym,brstacksym,brstackoff",

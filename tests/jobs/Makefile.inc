@@ -9,7 +9,8 @@ build/traces/ties/perf.data: build/traces/demo/perf.data
 
 .PHONY: bench-jobs
 
-bench-jobs: perf $(foreach name,kernel long user cpus,build/tests/speed/$(name)/perf.data)
+bench-jobs: perf $(foreach name,kernel user cpus,build/tests/speed/$(name)/perf.data \
+		   build/tests/speed/long-$(name)/perf.data)
 	$(Q)PYTHONPATH=tests $(PYTHON) -m jobs.bench $(BASE)
 
 BENCHMARKS += bench-jobs

@@ -1,7 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
 import pytest
 
+from project import FAST_BASES
 
-@pytest.fixture(params=["6.12", "mainline"])
+
+@pytest.fixture(params=FAST_BASES)
 def base(request):
     return request.param

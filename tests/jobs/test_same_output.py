@@ -2,31 +2,20 @@
 """perf script --jobs prints what one job prints."""
 import os
 import random
+import re
 
 import pytest
 
-import cases
-from project import BUILD, run, script
+from damage.layout import Layout
+from damage.recipe import apply, invent
+from jobs.runs import build, digest, slices
+from project import BUILD, MAGIC_TRACE, MAIN, first_difference, script
 
 TRACES = BUILD / "traces"
-MAIN = "--itrace=ibxwpe -F+flags"
-MAGIC_TRACE = "--ns --itrace=bep -F pid,tid,time,flags,ip,addr,sym,symoff,synth,dso,event,period"
+SEEDS = range(int(os.environ.get("JOBS_SEEDS", 10)))
 
 
-def digest(perf, trace, options):
-    """The checksum and size of the output, which can be huge, with stderr and the status"""
-    done = run("bash", "-o", "pipefail", "-c", '"$@" | cksum', "-", perf, "script", "-f", "-i",
-               trace / "perf.data", "--symfs", trace / "symfs", *options.split(), check=False)
-    return done.stdout, done.stderr, done.returncode
-
-
-def slices(perf, trace, options):
-    """How many slices were begun in the right state, and how many in a wrong one"""
-    log = digest(perf, trace, f"-v {options}")[1]
-    return log.count("goes to the next job"), log.count("in a wrong state")
-
-
-@pytest.mark.parametrize("options", [MAIN, MAGIC_TRACE, "--itrace=Ie"])
+@pytest.mark.parametrize("options", [" ".join(MAIN), " ".join(MAGIC_TRACE), "--itrace=Ie"])
 @pytest.mark.parametrize("name", ["demo", "ties"])
 def test_commands_that_must_split(perf, name, options):
     one = digest(perf, TRACES / name, options)
@@ -71,8 +60,8 @@ def test_a_truncated_file(perf, tmp_path):
 @pytest.mark.parametrize("name", ["pt-skylake-tsx", "pt-geminilake-ptwrite-auxsample"])
 def test_hardware(perf, shared_trace, name):
     trace = shared_trace(f"hardware/{name}.data")
-    for options in MAIN, "--itrace=qibxwpe":
-        one, many = (script(perf, trace, *options.split(), "--jobs", jobs) for jobs in (1, 3))
+    for options in MAIN, ["--itrace=qibxwpe"]:
+        one, many = (script(perf, trace, *options, "--jobs", jobs) for jobs in (1, 3))
         assert one.stdout and many.stdout == one.stdout
 
 
@@ -88,23 +77,76 @@ def random_cpu(rng):
                 "tnt ttt", "tnt t", "mode.exec if=0; fup top; mode.exec if=1; fup on; tnt t",
                 "mode.tsx intx; fup top; tnt t; mode.tsx; fup on; tnt t",
                 "cfe INTR 32; fup on; tip top", "ovf; fup top", "ptw 7",
-                "fup on; tip.pgd; tip.pge top"]))
+                "fup on; tip.pgd; tip.pge top",
+                f"fup on; tip.pgd; psb; tsc {time}; mode.exec if=1; psbend; tip.pge top"]))
         time += 4096
     return "\n".join(lines)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("JOBS_SEEDS", 10))))
+def random_trace(folder, rng):
+    return build(folder, "[config]\npt event ptw\n[kernel]\ntop: cli\non: sti\njnz top",
+                 *(random_cpu(rng) for _ in range(rng.randint(1, 7))))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
 def test_cpus_that_differ(perf, tmp_path, seed):
     rng = random.Random(seed)
-    cpus = "".join(f"[cpu {cpu}]\n{random_cpu(rng)}\n" for cpu in range(rng.randint(1, 7)))
-    (tmp_path / "random.case").write_text(
-        f"[config]\npt event ptw\n[kernel]\ntop: cli\non: sti\njnz top\n{cpus}")
-    cases.build(tmp_path / "random.case", tmp_path)
+    random_trace(tmp_path, rng)
     for itrace in "bxwpeI", "i4096tbe", "i1ie", "qibIe":
         options = f"--ns -F+flags --itrace={itrace}"
         one = digest(perf, tmp_path, options)
         assert one[2] == 0
         assert digest(perf, tmp_path, f"{options} --jobs {rng.randint(2, 9)}") == one
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_damaged_recordings(perf, tmp_path, seed):
+    rng = random.Random(seed)
+    whole = Layout((random_trace(tmp_path, rng) / "perf.data").read_bytes())
+    for _ in range(5):
+        recipe = invent(whole, rng)
+        (tmp_path / "perf.data").write_bytes(apply(recipe, whole.data))
+        one, many = (digest(perf, tmp_path, f"--itrace=i4096tbpIe --jobs {jobs}")
+                     for jobs in (1, rng.randint(2, 5)))
+        assert (many[0], many[2]) == (one[0], one[2]), recipe
+
+
+def rounds(cpu, statements):
+    """100 PSB periods, 10,000 ticks apart.  statements(n) gives the packets of each."""
+    return "\n".join(f"psb; tsc {10000 * (n + 1) + cpu}; mode.exec; fup top; psbend; "
+                     + statements(n) for n in range(100))
+
+
+def test_one_cpu_with_slices_larger_than_a_job_holds(perf, tmp_path):
+    code = f"top: nop\n{'x' * 1000}: .fill 1200, 1, 0x90\njnz top"
+    build(tmp_path, f"[config]\npt\n[kernel]\n{code}", rounds(0, lambda n: "tnt tttttt"))
+    options = "--itrace=i1ie -F+insn"
+    one = digest(perf, tmp_path, options)
+    assert int(one[0].split()[1]) > 5 * (128 << 20)  # in at most five slices
+    assert one[2] == 0 and digest(perf, tmp_path, f"{options} --jobs 2") == one
+    assert slices(perf, tmp_path, f"{options} --jobs 2")[0] >= 3
+
+
+@pytest.mark.parametrize("cpus", [1, 2])
+def test_held_lines_outlive_the_line_cache(perf, tmp_path, cpus):
+    """Each poke empties the cache, which the other loop then fills, within one slice."""
+    pokes = "\n".join(f"text_poke spare 90 90 time={10000 * n + 5000}" for n in range(1, 100))
+    loops = "tnt ttt; tnt n; tip top", "tnt n; tip another; tnt tttn; tip top"
+    build(tmp_path, f"[config]\npt\n[records]\n{pokes}\n[kernel]\ntop: jnz top\njmp *%rax\n"
+          "another: jnz another\njmp *%rax\nspare: nop",
+          *(rounds(cpu, lambda n: loops[n % 2]) for cpu in range(cpus)))
+    one, two = (script(perf, tmp_path, "--itrace=be", "--jobs", jobs).stdout for jobs in (1, 2))
+    assert one.count("branches") == 450 * cpus and first_difference(two, one) is None
+    assert slices(perf, tmp_path, "--itrace=be --jobs 2")[0] >= 3
+
+
+def test_no_job_leaves_its_copy_of_the_vdso(perf, tmp_path):
+    build(tmp_path, "[config]\npt\n[records]\nmmap 100 0x7000 0x2000 0 [vdso] time=300000\n"
+          "[code]\ntop: jnz top\njmp *%rax",
+          rounds(0, lambda n: "tnt tn; tip.pgd 0x7000; tip.pge top"))
+    text = script(perf, tmp_path, "--itrace=b", "--show-kernel-path", "--jobs=3").stdout
+    copies = set(re.findall(r"/tmp/perf-vdso[^)]*", text))
+    assert len(copies) == 3 and not any(map(os.path.exists, copies))
 
 
 @pytest.mark.parametrize("options,reason", [

@@ -5,10 +5,8 @@ import re
 import pytest
 
 import cases
-from project import TOP, run, script
+from project import MAGIC_TRACE, TOP, run, script
 
-MAGIC_TRACE = ("--ns", "--itrace=bep", "-F",
-               "pid,tid,time,flags,ip,addr,sym,symoff,synth,dso,event,period")
 HEAD = r" *-?\d+/-?\d+ +\d+\.\d{9}: +\d+ +"
 PLACE = r" +[0-9a-f]+ \S+ \(.*\)"
 KIND = ("call|return|jmp|jcc|syscall|sysret|int|iret|hw int|tx abrt|async|tr strt|tr end"

@@ -2,15 +2,9 @@
 """The series on emulated traces of a real kernel, against the truth and against 6.12."""
 import pytest
 
-from project import script
+from project import first_difference, script
 
 EVENT_FIELDS = ("--ns", "-F", "cpu,time,event,flags,ip,addr,sym,synth")
-
-
-def first_difference(ours, theirs):
-    ours, theirs = ours.splitlines(), theirs.splitlines()
-    assert theirs
-    return next((pair for pair in zip(ours + [None], theirs + [None]) if pair[0] != pair[1]), None)
 
 
 @pytest.mark.parametrize("itrace", ["Ie", "qIe"])

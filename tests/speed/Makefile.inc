@@ -2,22 +2,26 @@
 
 SPEED := build/tests/speed
 SPEED_TRACES := $(foreach name,kernel tenth user cpus,$(SPEED)/$(name)/perf.data)
-SPEED_RECORD_kernel := --rounds 100
-SPEED_RECORD_long := --rounds 500
+SPEED_LONG_TRACES := $(foreach name,kernel user cpus,$(SPEED)/long-$(name)/perf.data)
+SPEED_PERL := --program perl -e "$$(cat tests/speed/workload.pl)"
 SPEED_RECORD_tenth := --rounds 10
-SPEED_RECORD_user := --program perl -e "$$(cat tests/speed/workload.pl)"
+SPEED_RECORD_kernel := --rounds 100
+SPEED_RECORD_user := $(SPEED_PERL) 100
 SPEED_RECORD_cpus := --rounds 25 --cpus 4
+SPEED_RECORD_long-kernel := --rounds 500
+SPEED_RECORD_long-user := $(SPEED_PERL) 600
+SPEED_RECORD_long-cpus := --rounds 125 --cpus 4
 
 lint: | deps-speed
 
 # The truth is of no use here, and is fifty times the size of the trace.
-$(SPEED_TRACES) $(SPEED)/long/perf.data: $(SPEED)/%/perf.data: $(RECORDER_FILES) \
-					 $(RECORDER_MODULES) | deps-speed
+$(SPEED_TRACES) $(SPEED_LONG_TRACES): $(SPEED)/%/perf.data: $(RECORDER_FILES) \
+				      $(RECORDER_MODULES) | deps-speed
 	$(call progress,RECORD)
 	$(Q)$(RECORDER_PYTHON) recorder $(@D) $(SPEED_RECORD_$*)
 	$(Q): >$(@D)/branches
 
-$(SPEED)/user/perf.data: tests/speed/workload.pl
+$(SPEED)/user/perf.data $(SPEED)/long-user/perf.data: tests/speed/workload.pl
 
 $(SPEED)/libipt-blocks: tests/speed/libipt-blocks.c | deps-speed
 	$(call progress,CC)

@@ -9,19 +9,17 @@ import subprocess
 import sys
 import tempfile
 import time
+from statistics import fmean
 from typing import NamedTuple
 
-from project import BUILD, ENVIRONMENT
+from project import BUILD, ENVIRONMENT, FAST_BASES, MAGIC_TRACE, MAIN
 from speed import libipt
 from speed.compare import comparable
 
 TRACES = BUILD / "tests/speed"
-MAIN = ("--itrace=ibxwpe", "-F+flags")
-MAGIC_TRACE = ("--ns", "--itrace=bep", "-F",
-               "pid,tid,time,flags,ip,addr,sym,symoff,synth,dso,event,period")
 DECODE = ("--itrace=e",)
-# The best of up to this many runs counts, but no run starts after this much CPU time.
-RUNS, ENOUGH_SECONDS = 5, 5
+# In each round, a command is repeated until it has had this much CPU time.
+ROUNDS, ROUND_SECONDS = 3, 3
 CHUNK = 1 << 20
 
 # title, trace, options, target
@@ -36,6 +34,7 @@ class Cost(NamedTuple):
     cpu: float
     wall: float
     mib: float
+    logs: tuple[str, ...]
 
 
 class Run:
@@ -56,26 +55,33 @@ class Run:
         _, status, usage = os.wait4(self.process.pid, 0)
         wall = time.monotonic() - self.start
         self.process.returncode = os.waitstatus_to_exitcode(status)
+        self.errors.seek(0)
+        log = self.errors.read()
         if status:
-            self.errors.seek(0)
-            sys.exit(f"{' '.join(self.words)} failed:\n{self.errors.read()}")
-        return Cost(usage.ru_utime + usage.ru_stime, wall, int(self.peak.read()) / 1024)
+            sys.exit(f"{' '.join(self.words)} failed:\n{log}")
+        return Cost(usage.ru_utime + usage.ru_stime, wall, int(self.peak.read()) / 1024, (log,))
 
 
-def command(build, trace, options):
-    return (BUILD / build / "perf", "script", "-f", "-i", TRACES / trace / "perf.data",
+def command(build, trace, options, debug=()):
+    return (BUILD / build / "perf", *debug, "script", "-f", "-i", TRACES / trace / "perf.data",
             "--symfs", TRACES / trace / "symfs", *options)
 
 
 @functools.cache
-def best(*commands):
-    """The least cost of each command.  They take turns, with output to /dev/null."""
+def mean(*commands):
+    """The mean times and the peak memory of each command, with output to /dev/null.
+
+    They take turns.  The best of several runs would favour the shorter command, which is the more
+    likely to fit into a quiet moment of a shared machine.
+    """
     costs = [[] for _ in commands]
-    for _ in range(RUNS):
+    for _ in range(ROUNDS):
         for words, done in zip(commands, costs):
-            if sum(cost.cpu for cost in done) < ENOUGH_SECONDS:
+            first = len(done)
+            while sum(cost.cpu for cost in done[first:]) < ROUND_SECONDS:
                 done.append(Run(words).finish())
-    return [Cost(*map(min, zip(*done))) for done in costs]
+    return [Cost(fmean(cpu), fmean(wall), max(mib), sum(logs, ()))
+            for cpu, wall, mib, logs in (zip(*done) for done in costs)]
 
 
 def same_bytes(base, *commands):
@@ -110,7 +116,7 @@ def speed(base):
     for title, trace, options, target in SPEEDS:
         commands = [command(build, trace, options) for build in (f"{base}-stock", base)]
         lines, old_piped, new_piped = same_bytes(base, *commands)
-        old, new = best(*commands)
+        old, new = mean(*commands)
         ratio = old.cpu / new.cpu
         row(title, trace, f"{lines:,}", f"{old.cpu:.2f} s", f"{new.cpu:.2f} s", f"{ratio:.1f}x",
             verdict(f"{target}x", ratio >= target) if target else "",
@@ -121,7 +127,7 @@ def speed(base):
 def memory(base):
     heading("peak memory, main command", "unpatched", "patched", "above unpatched", "target")
     for title, trace in ("a tenth of the kernel trace", "tenth"), ("the kernel trace", "kernel"):
-        old, new = (cost.mib for cost in best(*(command(build, trace, MAIN)
+        old, new = (cost.mib for cost in mean(*(command(build, trace, MAIN)
                                                 for build in (f"{base}-stock", base))))
         row(title, f"{old:.0f} MiB", f"{new:.0f} MiB", f"{new - old:.1f} MiB",
             verdict(f"{MEMORY_TARGET_MIB} MiB", new - old <= MEMORY_TARGET_MIB))
@@ -129,7 +135,7 @@ def memory(base):
 
 def peer(base):
     words, instructions = libipt.command(BUILD / base / "perf", TRACES / "user")
-    mark, old, new = best(words, *(command(build, "user", DECODE)
+    mark, old, new = mean(words, *(command(build, "user", DECODE)
                                    for build in (f"{base}-stock", base)))
     heading(f"decoding the user trace, {instructions:,} instructions", "CPU time", "against libipt")
     for title, cost in (("libipt's block decoder", mark), ("unpatched --itrace=e", old),
@@ -141,7 +147,7 @@ SECTIONS = {section.__name__: section for section in (speed, memory, peer)}
 
 
 def main(base="", *names):
-    if base not in ("6.12", "mainline") or not set(names) <= SECTIONS.keys():
+    if base not in FAST_BASES or not set(names) <= SECTIONS.keys():
         sys.exit(f"usage: python3 -m speed.bench 6.12|mainline [{'|'.join(SECTIONS)}]...")
     print(f"perf script on {base}, on emulated traces")
     for name in names or SECTIONS:

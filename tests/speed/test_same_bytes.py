@@ -5,19 +5,17 @@ SPEED_SEEDS=N multiplies the number of choices.
 """
 import os
 import re
-from itertools import zip_longest
 from pathlib import Path
 
 import pytest
 
 from cases import build
 from cases.checks import read_checks
-from project import BUILD, TOP, script
+from project import BUILD, FAST_BASES, TOP, first_difference, script
 from speed.choices import Subject, choose
 from speed.compare import comparable
 
 CHANGES = Path(__file__).with_name("changes.case")
-FAST_BASES = ("6.12", "mainline")
 ALL_LETTERS = "ibcrxwpeIglsq"
 SEEDS = int(os.environ.get("SPEED_SEEDS", 1))
 # For a trace so small that most choices print nothing
@@ -52,13 +50,6 @@ def survey(stock, trace, letters, large):
     cpus = script(stock, trace, *itrace, "-F", "cpu", check=False).stdout
     return Subject(comms, tids, sorted({str(int(cpu)) for cpu in re.findall(r"\[(\d+)\]", cpus)}),
                    symbols, dsos, sorted(times, key=float), letters, large, not letters)
-
-
-def first_difference(ours, theirs):
-    if ours == theirs:
-        return None
-    return next(pair for pair in zip_longest(ours.split(b"\n"), theirs.split(b"\n"))
-                if pair[0] != pair[1])
 
 
 def check(base, perf, stock, trace, name, letters, count, large=False):
