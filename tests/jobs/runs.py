@@ -4,10 +4,11 @@ import cases
 from project import run
 
 
-def digest(perf, trace, options, debug=()):
+def digest(perf, trace, options, debug=(), wrapper=()):
     """The checksum and size of the output, which can be huge, with stderr and the status"""
-    done = run("bash", "-o", "pipefail", "-c", '"$@" | cksum', "-", perf, *debug, "script", "-f",
-               "-i", trace / "perf.data", "--symfs", trace / "symfs", *options.split(), check=False)
+    done = run("bash", "-o", "pipefail", "-c", '"$@" | cksum', "-", *wrapper, perf, *debug,
+               "script", "-f", "-i", trace / "perf.data", "--symfs", trace / "symfs",
+               *options.split(), check=False)
     return done.stdout, done.stderr, done.returncode
 
 

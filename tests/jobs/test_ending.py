@@ -14,10 +14,11 @@ TRACE = BUILD / "traces/ties"
 JOBS = 3
 
 
-def start(perf, **streams):
+def start(perf, pager="cat", **streams):
     return subprocess.Popen([perf, "script", "-f", "-i", TRACE / "perf.data", "--symfs",
                              TRACE / "symfs", "--itrace=b", f"--jobs={JOBS}"],
-                            env=os.environ | ENVIRONMENT, start_new_session=True, **streams)
+                            env=os.environ | ENVIRONMENT | {"PERF_PAGER": pager},
+                            start_new_session=True, **streams)
 
 
 def living(process):
@@ -67,6 +68,19 @@ def test_stop(blocked, stop, status):
     stop(blocked)
     assert blocked.wait(timeout=60) == -status
     assert eventually(lambda: not living(blocked))
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_perf_outlives_its_pager(perf, tmp_path, stop):
+    """The pager has the terminal.  Having read enough for the jobs to start, it stops perf."""
+    pager = (f"head -c 100000000 >/dev/null; kill -{stop.value} $PPID; wc -c >{tmp_path}/rest; "
+             f"sleep 0.5; touch {tmp_path}/done")
+    ends = os.openpty()
+    with start(perf, pager, stdout=ends[1]) as process:
+        assert process.wait(timeout=60) == -stop and (tmp_path / "done").exists()
+    assert int((tmp_path / "rest").read_text()) < 50000000
+    for end in ends:
+        os.close(end)
 
 
 def test_full_disk(perf):

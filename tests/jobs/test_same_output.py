@@ -3,16 +3,19 @@
 import os
 import random
 import re
+import socket
+import subprocess
 
 import pytest
 
 from damage.layout import Layout
 from damage.recipe import apply, invent
 from jobs.runs import build, digest, slices
-from project import BUILD, MAGIC_TRACE, MAIN, first_difference, script
+from project import BUILD, ENVIRONMENT, MAGIC_TRACE, MAIN, first_difference, script
 
 TRACES = BUILD / "traces"
 SEEDS = range(int(os.environ.get("JOBS_SEEDS", 10)))
+ERROR_COUNT = r"\d+ instruction trace errors"
 
 
 @pytest.mark.parametrize("options", [" ".join(MAIN), " ".join(MAGIC_TRACE), "--itrace=Ie"])
@@ -109,6 +112,7 @@ def test_damaged_recordings(perf, tmp_path, seed):
         one, many = (digest(perf, tmp_path, f"--itrace=i4096tbpIe --jobs {jobs}")
                      for jobs in (1, rng.randint(2, 5)))
         assert (many[0], many[2]) == (one[0], one[2]), recipe
+        assert re.findall(ERROR_COUNT, many[1]) == re.findall(ERROR_COUNT, one[1]), recipe
 
 
 def rounds(cpu, statements):
@@ -117,14 +121,18 @@ def rounds(cpu, statements):
                      + statements(n) for n in range(100))
 
 
-def test_one_cpu_with_slices_larger_than_a_job_holds(perf, tmp_path):
+@pytest.mark.parametrize("cpus", [
+    pytest.param([rounds(0, lambda n: "tnt tttttt")], id="one-cpu"),
+    pytest.param([rounds(0, lambda n: ""), "psb; tsc 500001; mode.exec; fup top; psbend; "
+                  + "tnt tttttt; " * 100], id="time-stands-still")])
+def test_memory_is_bounded(perf, tmp_path, cpus):
     code = f"top: nop\n{'x' * 1000}: .fill 1200, 1, 0x90\njnz top"
-    build(tmp_path, f"[config]\npt\n[kernel]\n{code}", rounds(0, lambda n: "tnt tttttt"))
+    build(tmp_path, f"[config]\npt\n[kernel]\n{code}", *cpus)
     options = "--itrace=i1ie -F+insn"
     one = digest(perf, tmp_path, options)
     assert int(one[0].split()[1]) > 5 * (128 << 20)  # in at most five slices
-    assert one[2] == 0 and digest(perf, tmp_path, f"{options} --jobs 2") == one
-    assert slices(perf, tmp_path, f"{options} --jobs 2")[0] >= 3
+    two = digest(perf, tmp_path, f"{options} --jobs 2", wrapper=("time", "-f", "%M"))
+    assert two[0] == one[0] and two[2] == one[2] == 0 and int(two[1]) < 160 << 10
 
 
 @pytest.mark.parametrize("cpus", [1, 2])
@@ -158,6 +166,19 @@ def test_views_of_the_whole_history_say_so(perf, options, reason):
     one, many = (digest(perf, TRACES / "demo", f"{options} --jobs {jobs}") for jobs in (1, 2))
     assert many[0] == one[0] and many[2] == one[2] == 0
     assert "Running on one core: " in many[1] and reason in many[1] and "one core" not in one[1]
+
+
+@pytest.mark.parametrize("obstacle", ["--itrace=Ig", "--deltatime"])
+def test_one_core_keeps_line_buffering(perf, obstacle):
+    reader, writer = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    with reader, writer, subprocess.Popen(
+            ["stdbuf", "-oL", perf, "script", "-f", "-i", TRACES / "demo/perf.data", "--symfs",
+             TRACES / "demo/symfs", "--itrace=I", obstacle, "--jobs=2"],
+            stdout=writer, env=os.environ | ENVIRONMENT) as process:
+        writer.close()
+        first_write = reader.recv(1 << 20)
+        process.kill()
+    assert first_write.count(b"\n") == 1
 
 
 @pytest.mark.parametrize("jobs", ["0", "257", "-1", "two"])
