@@ -34,8 +34,7 @@ def test_separate_debug_files(sanitized, tmp_path, place, build_id, found):
     run("objcopy", "--strip-debug", f"--add-gnu-debuglink={debug}", code)
     (tmp_path / place).parent.mkdir(parents=True, exist_ok=True)
     debug.rename(tmp_path / place)
-    # Quick, as perf 6.12 looks for the code in a debug file that it finds by path.
-    [row] = sanitized.csv("irqsoff", tmp_path, "--quick")
+    [row] = sanitized.csv("irqsoff", tmp_path)
     assert row["start_source"].endswith("trace.case:5") == found
 
 
