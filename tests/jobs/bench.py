@@ -24,7 +24,8 @@ def stages(cost):
 def measure(base, trace):
     single, double = (command(base, trace, (*MAIN, f"--jobs={jobs}")) for jobs in (1, 2))
     sixteen = command(base, trace, (*MAIN, "--jobs=16"), debug=("--debug", "jobs"))
-    piped = same_bytes("6.12", single, sixteen)[2]  # 6.12: nothing is blanked
+    same_bytes("6.12", single, double)  # 6.12: nothing is blanked
+    piped = same_bytes("6.12", single, sixteen)[2]
     # Two busy CPUs can slow each other, so CPU time is compared on one.
     one, two, pair, many = mean(single, double, ("sh", "-c", '"$@" & "$@"; wait', "-", *single),
                                 ("taskset", "-c", min(os.sched_getaffinity(0)), *sixteen))
